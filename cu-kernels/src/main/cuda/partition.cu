@@ -4,9 +4,9 @@
 
 using namespace upsweep;
 
-#define UPSWEEP_KERNEL(name, threads, packs, pack_items, blocks, ...)                                \
-  extern "C" __global__ void __launch_bounds__(threads, blocks) name(const PartitionParams params) { \
-    using Parts = __VA_ARGS__;                                                                       \
-    partition_tiles<Tiling<threads, packs, pack_items>>(params, Parts::LoadFlagged(params.operands), \
-                                                        Parts::Store(params.operands));              \
+#define UPSWEEP_KERNEL(name, ways, threads, packs, pack_items, blocks, ...)                                \
+  extern "C" __global__ void __launch_bounds__(threads, blocks) name(const PartitionParams params) {       \
+    using Parts = __VA_ARGS__;                                                                             \
+    partition_tiles<Tiling<threads, packs, pack_items>, ways>(params, Parts::LoadFlagged(params.operands), \
+                                                              Parts::Store(params.operands));              \
   }

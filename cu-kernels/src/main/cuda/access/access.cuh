@@ -42,6 +42,8 @@ struct Open {
   using Other = OpenOther<Width>;
   template <int Packs>
   using Op = OpenOp<Width, Packs>;
+  using Order = OpenOrder<Width>;
+  using Carry = OpenCarry;
   using Store = OpenStore;
   using Move = OpenMove;
 };

@@ -76,13 +76,19 @@ struct OpenLoad {
     return take_word<Packs * Count * Width>();
   }
 
+  // Right after `flagged_tile`, for items that have two flags.
+  template <int Items>
+  __device__ u32 second_flags() const {
+    return take_word<Items * Width + 1>();
+  }
+
   template <int Count>
   __device__ void prefetch(u64 first) const {
     UPSWEEP_HOOK("prefetch", first, 1, 1, Count, true);
   }
 };
 
-// A kernel's second input: the `init` of a reduction or scan, or the vector that a search probes.
+// A kernel's second input, such as the `init` of a reduction or scan, or the vector that a search probes.
 template <int Width>
 struct OpenOther {
   __device__ explicit OpenOther(const Operands&) {}
@@ -92,6 +98,12 @@ struct OpenOther {
     UPSWEEP_HOOK("other", index, 1, 1, 1, true);
     take(item);
     return item;
+  }
+
+  template <bool Full, int Packs, int Count>
+  __device__ void tile(u64 first, int valid, Words<Width> (&items)[Packs][Count]) const {
+    UPSWEEP_HOOK("other", first, valid, Packs, Count, Full);
+    take(items);
   }
 };
 
@@ -107,6 +119,29 @@ struct OpenOp {
     UPSWEEP_HOOK("op", 0, 1, 1, 1, true);
     take(result);
     return result;
+  }
+};
+
+// Whether one item comes strictly before another.
+template <int Width>
+struct OpenOrder {
+  __device__ bool operator()(const Words<Width>& a, const Words<Width>& b) const {
+    const Words<Width> operands[] = {a, b};
+    put(operands);
+    UPSWEEP_HOOK("precedes", 0, 1, 1, 1, true);
+    return take_word<0>() != 0;
+  }
+
+  // Fails the call if the answers were found to contradict each other.
+  __device__ void report(bool is_inconsistent) const { UPSWEEP_HOOK("disorder", is_inconsistent, 1, 1, 1, true); }
+};
+
+// Copies a third input's items from any indices to a second output, a warp's width apart there.
+struct OpenCarry {
+  template <int Count>
+  __device__ void operator()(const u64 (&sources)[Count], u64 first, int valid) const {
+    put(sources);
+    UPSWEEP_HOOK("carry", first, valid, Count, 1, false);
   }
 };
 

@@ -37,6 +37,26 @@ __device__ __forceinline__ int rank_packs(u32 flags, int (&ranks)[Packs]) {
   return chosen;
 }
 
+struct Shares {
+  int before;
+  int all;
+};
+
+// Adds up a count that each warp's last lane holds. Synchronizes the block.
+template <class Tiling>
+__device__ __forceinline__ Shares sum_over_warps(int count) {
+  __shared__ int counts[Tiling::kWarps];
+  if (lane_id() == kWarp - 1) counts[warp_id()] = count;
+  __syncthreads();
+  Shares shares{};
+#pragma unroll
+  for (int w = 0; w < Tiling::kWarps; ++w) {
+    if (w == warp_id()) shares.before = shares.all;
+    shares.all += counts[w];
+  }
+  return shares;
+}
+
 // Called by a warp or a block. Lanes keep to the output's 32-item boundaries, so that each store fills whole sectors.
 template <int Threads, class T, class Store>
 __device__ __forceinline__ void copy_run(const T* run, int count, u64 first, u64 capacity, const Store& store) {

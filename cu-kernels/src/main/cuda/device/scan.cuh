@@ -22,8 +22,8 @@ struct ScanParams {
 // Called by one warp. Turns the rows' totals, at ends[1...], into the prefix at each row's end, after the prefix
 // at the tile's start.
 template <class Tiling, class T, class Op>
-__device__ __forceinline__ void scan_rows(const ScanParams& params, const Tile<Tiling>& tile, u32 tiles, T init, Op op,
-                                          T* ends) {
+__device__ __forceinline__ void scan_rows(const Workspace& workspace, const Tile<Tiling>& tile, u32 tiles, T init,
+                                          bool has_init, Op op, T* ends) {
   constexpr int kInLane = Tiling::kRowsInLane;
   T* mine = ends + 1 + lane_id() * kInLane;
   T rows[kInLane];
@@ -33,8 +33,7 @@ __device__ __forceinline__ void scan_rows(const ScanParams& params, const Tile<T
   warp_upsweep<false>(rows, whole_rows, op);
 
   const T total = shuffle_from(rows[kInLane - 1], Tiling::kRows / kInLane - 1);
-  const auto prefixes =
-      look_back(params.workspace, tile.number, tiles, total, tile.is_full(), init, params.is_exclusive != 0, op);
+  const auto prefixes = look_back(workspace, tile.number, tiles, total, tile.is_full(), init, has_init, op);
 
   warp_downsweep<false>(rows, min(whole_rows, Tiling::kRows - 1), prefixes, op);
   if (lane_id() == Tiling::kRows / kInLane - 1) rows[kInLane - 1] = prefixes.after;
@@ -82,11 +81,7 @@ __device__ __forceinline__ void downsweep_rows(const Tile<Tiling>& tile, bool is
     const Prefixes<T> prefixes{shared.ends[row], shared.ends[row + 1],
                                Inner || is_exclusive || tile.number != 0 || row != 0};
     const T before = warp_downsweep<Inner>(items[0], tile.row_valid(p), prefixes, op);
-    if (is_exclusive) {
-#pragma unroll
-      for (int i = kCount - 1; i > 0; --i) items[0][i] = items[0][i - 1];
-      items[0][0] = before;
-    }
+    if (is_exclusive) shift_in(before, items[0]);
     const int offset = p * Tiling::kRowItems;
     store.template tile<Inner>(tile.thread_first() + offset, tile.thread_valid() - offset, items);
   }
@@ -110,7 +105,7 @@ __device__ __forceinline__ void scan_tiles(const ScanParams& params, Load load, 
   }
 
   __syncthreads();
-  if (warp_id() == 0) scan_rows(params, tile, tiles, init.one(0), op, shared.ends);
+  if (warp_id() == 0) scan_rows(params.workspace, tile, tiles, init.one(0), params.is_exclusive != 0, op, shared.ends);
   __syncthreads();
 
   if (tile.is_full() && tile.number != 0) {

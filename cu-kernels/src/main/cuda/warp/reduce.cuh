@@ -6,17 +6,23 @@
 
 namespace upsweep {
 
-// Only the row's first `valid` items are real, unless Full. Lane 0 gets the total.
+// Leaves the total of the lane's own items in the first of them.
 template <bool Full, class T, int Count, class Op>
-__device__ __forceinline__ T warp_reduce(T (&items)[Count], int valid, Op op) {
-  const int mine = (Full ? kWarp * Count : min(valid, kWarp * Count)) - lane_id() * Count;
+__device__ __forceinline__ void lane_reduce(T (&items)[Count], int valid, Op op) {
 #pragma unroll
   for (int span = 1; span < Count; span *= 2) {
 #pragma unroll
     for (int i = 0; i < Count; i += 2 * span) {
-      if (Full || i + span < mine) items[i] = op(items[i], items[i + span]);
+      if (Full || i + span < valid) items[i] = op(items[i], items[i + span]);
     }
   }
+}
+
+// Only the row's first `valid` items are real, unless Full. Lane 0 gets the total.
+template <bool Full, class T, int Count, class Op>
+__device__ __forceinline__ T warp_reduce(T (&items)[Count], int valid, Op op) {
+  const int mine = (Full ? kWarp * Count : min(valid, kWarp * Count)) - lane_id() * Count;
+  lane_reduce<Full>(items, mine, op);
   T total = items[0];
 #pragma unroll Op::kUnroll
   for (int level = 0; level < 5; ++level) {

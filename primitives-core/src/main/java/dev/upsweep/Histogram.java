@@ -1,12 +1,13 @@
 package dev.upsweep;
 
+import dev.upsweep.internal.Destination;
 import dev.upsweep.internal.Histograms;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.View;
 
 /**
  * Counts samples in half-open bins. A sample outside them, or NaN, is not counted, and -0.0 counts
- * as 0.0. A histogram of a selection waits for its length.
+ * as 0.0.
  */
 public final class Histogram {
   private Histogram() {}
@@ -18,11 +19,32 @@ public final class Histogram {
    */
   public static <T extends Number> MutableVec<Long> even(
       Policy p, Vec<T> xs, int bins, T from, T to) {
-    return Histograms.even(StreamPolicy.of(p), View.node(xs, "xs"), bins, from, to);
+    StreamPolicy policy = StreamPolicy.of(p);
+    return Histograms.even(policy, View.node(xs, "xs"), bins, from, to, Destination.fresh())
+        .result(policy);
+  }
+
+  /** As {@link #even}, replacing the contents of a vector with an element for each bin. */
+  public static <T extends Number> Pending evenInto(
+      Policy p, Vec<T> xs, int bins, T from, T to, MutableVec<Long> out) {
+    return Histograms.even(
+            StreamPolicy.of(p), View.node(xs, "xs"), bins, from, to, Destination.of(out))
+        .pending();
   }
 
   /** A bin from each edge up to the next. Edges that decrease, or are NaN, fail the result. */
   public static <T extends Number> MutableVec<Long> edges(Policy p, Vec<T> xs, Vec<T> edges) {
-    return Histograms.edges(StreamPolicy.of(p), View.node(xs, "xs"), View.node(edges, "edges"));
+    StreamPolicy policy = StreamPolicy.of(p);
+    return Histograms.edges(
+            policy, View.node(xs, "xs"), View.node(edges, "edges"), Destination.fresh())
+        .result(policy);
+  }
+
+  /** As {@link #edges}, replacing the contents of a vector with an element for each bin. */
+  public static <T extends Number> Pending edgesInto(
+      Policy p, Vec<T> xs, Vec<T> edges, MutableVec<Long> out) {
+    return Histograms.edges(
+            StreamPolicy.of(p), View.node(xs, "xs"), View.node(edges, "edges"), Destination.of(out))
+        .pending();
   }
 }

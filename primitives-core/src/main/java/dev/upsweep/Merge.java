@@ -1,8 +1,10 @@
 package dev.upsweep;
 
+import dev.upsweep.internal.Destination;
 import dev.upsweep.internal.Merges;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.View;
+import dev.upsweep.spi.Command.Merge.Kind;
 
 /**
  * Combines two vectors that are sorted in one order. Equal items keep their order, those of {@code
@@ -14,7 +16,19 @@ public final class Merge {
   private Merge() {}
 
   public static <T> MutableVec<T> keys(Policy p, Vec<T> a, Vec<T> b, Order<T> order) {
-    return Merges.keys(StreamPolicy.of(p), View.node(a, "a"), View.node(b, "b"), Order.of(order));
+    return merge(p, a, b, order, Destination.fresh()).result(StreamPolicy.of(p));
+  }
+
+  /** As {@link #keys}, stored to a vector as long as both. */
+  public static <T> Pending keysInto(
+      Policy p, Vec<T> a, Vec<T> b, Order<T> order, MutableVec<T> out) {
+    return merge(p, a, b, order, Destination.of(out)).pending();
+  }
+
+  private static <T> Destination merge(
+      Policy p, Vec<T> a, Vec<T> b, Order<T> order, Destination to) {
+    return Merges.keys(
+        StreamPolicy.of(p), View.node(a, "a"), View.node(b, "b"), Order.of(order), to);
   }
 
   /** As {@link #keys}, with each value beside its key. */
@@ -29,22 +43,21 @@ public final class Merge {
 
   /** All of {@code a}, and the items of {@code b} that have no partner in it. */
   public static <T> MutableVec<T> union(Policy p, Vec<T> a, Vec<T> b, Order<T> order) {
-    return Merges.union(StreamPolicy.of(p), View.node(a, "a"), View.node(b, "b"), Order.of(order));
+    return sets(p, a, b, order, Kind.UNION);
   }
 
   /** The items of {@code a} that have a partner in {@code b}. */
   public static <T> MutableVec<T> intersection(Policy p, Vec<T> a, Vec<T> b, Order<T> order) {
-    return filter(p, a, b, order, /* matched= */ true);
+    return sets(p, a, b, order, Kind.INTERSECTION);
   }
 
   /** The items of {@code a} that have no partner in {@code b}. */
   public static <T> MutableVec<T> difference(Policy p, Vec<T> a, Vec<T> b, Order<T> order) {
-    return filter(p, a, b, order, /* matched= */ false);
+    return sets(p, a, b, order, Kind.DIFFERENCE);
   }
 
-  private static <T> MutableVec<T> filter(
-      Policy p, Vec<T> a, Vec<T> b, Order<T> order, boolean matched) {
-    return Merges.filter(
-        StreamPolicy.of(p), View.node(a, "a"), View.node(b, "b"), Order.of(order), matched);
+  private static <T> MutableVec<T> sets(Policy p, Vec<T> a, Vec<T> b, Order<T> order, Kind kind) {
+    return Merges.sets(
+        StreamPolicy.of(p), View.node(a, "a"), View.node(b, "b"), Order.of(order), kind);
   }
 }

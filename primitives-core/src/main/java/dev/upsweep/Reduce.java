@@ -1,10 +1,11 @@
 package dev.upsweep;
 
+import dev.upsweep.internal.Destination;
 import dev.upsweep.internal.Extrema;
 import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.Reductions;
+import dev.upsweep.internal.Runs;
 import dev.upsweep.internal.SegmentedReductions;
-import dev.upsweep.internal.SegmentedScans;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.View;
 import dev.upsweep.spi.BuiltIn;
@@ -89,28 +90,35 @@ public final class Reduce {
   public static <T> MutableVec<T> segmented(
       Policy p, Vec<T> xs, Segments segments, T init, Op<T> op) {
     return SegmentedReductions.reduce(
-        StreamPolicy.of(p), View.node(xs, "xs"), Segments.of(segments), init, op);
+            StreamPolicy.of(p),
+            View.node(xs, "xs"),
+            Segments.of(segments),
+            init,
+            op,
+            Destination.fresh())
+        .result(StreamPolicy.of(p));
   }
 
   /** As {@link #segmented}, stored to a vector with an element for each segment. */
   public static <T> Pending segmentedInto(
       Policy p, Vec<T> xs, Segments segments, T init, Op<T> op, MutableVec<T> out) {
-    return SegmentedReductions.into(
-        StreamPolicy.of(p),
-        View.node(xs, "xs"),
-        Segments.of(segments),
-        init,
-        op,
-        MemoryView.target(out));
+    return SegmentedReductions.reduce(
+            StreamPolicy.of(p),
+            View.node(xs, "xs"),
+            Segments.of(segments),
+            init,
+            op,
+            Destination.of(out))
+        .pending();
   }
 
   /** The first key of each run of equal keys, and the run's values combined. */
   public static <K, V> Pairs<K, V> byRuns(Policy p, Vec<K> keys, Vec<V> values, Op<V> op) {
-    return SegmentedScans.byRuns(StreamPolicy.of(p), View.pairs(keys, values), op);
+    return Runs.totals(StreamPolicy.of(p), View.pairs(keys, values), op);
   }
 
   /** As {@link #byRuns} after a stable sort by key: each distinct key once, ascending. */
   public static <K, V> Pairs<K, V> grouped(Policy p, Vec<K> keys, Vec<V> values, Op<V> op) {
-    return SegmentedScans.grouped(StreamPolicy.of(p), View.pairs(keys, values), op);
+    return Runs.grouped(StreamPolicy.of(p), View.pairs(keys, values), op);
   }
 }

@@ -2,11 +2,13 @@ package dev.upsweep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.upsweep.internal.Destination;
 import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.Scans;
 import dev.upsweep.internal.SegmentedScans;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.View;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Running totals, over one fixed tree, so floats give the same bits on every policy. As in any
@@ -31,8 +33,7 @@ public final class Scan {
 
   /** Each item combined with those before it in its segment. */
   public static <T> MutableVec<T> inclusive(Policy p, Vec<T> xs, Segments segments, Op<T> op) {
-    return SegmentedScans.scan(
-        StreamPolicy.of(p), View.node(xs, "xs"), Segments.of(segments), null, op);
+    return segmented(p, xs, segments, null, op, Destination.fresh()).result(StreamPolicy.of(p));
   }
 
   /** {@code init} combined with the items before each one. */
@@ -40,20 +41,26 @@ public final class Scan {
     return Scans.scan(StreamPolicy.of(p), View.node(xs, "xs"), requireNonNull(init, "init"), op);
   }
 
+  /** From an {@code init} that need not have reached the host. */
+  public static <T> MutableVec<T> exclusive(Policy p, Vec<T> xs, Scalar<T> init, Op<T> op) {
+    return Scans.from(StreamPolicy.of(p), View.node(xs, "xs"), View.node(init, "init"), op);
+  }
+
   /** {@code init} combined with the items before each one in its segment. */
   public static <T> MutableVec<T> exclusive(
       Policy p, Vec<T> xs, Segments segments, T init, Op<T> op) {
-    return SegmentedScans.scan(
-        StreamPolicy.of(p),
-        View.node(xs, "xs"),
-        Segments.of(segments),
-        requireNonNull(init, "init"),
-        op);
+    return segmented(p, xs, segments, requireNonNull(init, "init"), op, Destination.fresh())
+        .result(StreamPolicy.of(p));
   }
 
   /** As {@link #inclusive}, stored to a vector of the same length, which may be the input. */
   public static <T> Pending inclusiveInto(Policy p, Vec<T> xs, Op<T> op, MutableVec<T> out) {
     return Scans.into(StreamPolicy.of(p), View.node(xs, "xs"), null, op, MemoryView.target(out));
+  }
+
+  public static <T> Pending inclusiveInto(
+      Policy p, Vec<T> xs, Segments segments, Op<T> op, MutableVec<T> out) {
+    return segmented(p, xs, segments, null, op, Destination.of(out)).pending();
   }
 
   /** As {@link #exclusive}, stored to a vector of the same length, which may be the input. */
@@ -65,5 +72,17 @@ public final class Scan {
         requireNonNull(init, "init"),
         op,
         MemoryView.target(out));
+  }
+
+  public static <T> Pending exclusiveInto(
+      Policy p, Vec<T> xs, Segments segments, T init, Op<T> op, MutableVec<T> out) {
+    return segmented(p, xs, segments, requireNonNull(init, "init"), op, Destination.of(out))
+        .pending();
+  }
+
+  private static <T> Destination segmented(
+      Policy p, Vec<T> xs, Segments segments, @Nullable T init, Op<T> op, Destination to) {
+    return SegmentedScans.scan(
+        StreamPolicy.of(p), View.node(xs, "xs"), Segments.of(segments), init, op, to);
   }
 }

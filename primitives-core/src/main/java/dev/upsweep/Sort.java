@@ -1,14 +1,14 @@
 package dev.upsweep;
 
 import dev.upsweep.internal.MemoryView;
-import dev.upsweep.internal.Rankings;
+import dev.upsweep.internal.MergeSorts;
 import dev.upsweep.internal.Sorts;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.View;
 
 /**
- * Stable sorts, descending ones too. Every item keeps its stored type and its bits. Sorting a
- * selection waits for its length.
+ * Stable sorts, descending ones too. Every item keeps its stored type and its bits. A radix sort of
+ * a selection waits for its length.
  */
 public final class Sort {
   private Sort() {}
@@ -24,7 +24,7 @@ public final class Sort {
 
   /** Sorts each segment by itself. */
   public static <T> MutableVec<T> keys(Policy p, Vec<T> xs, Segments segments, Order<T> order) {
-    return Rankings.keys(
+    return MergeSorts.keys(
         StreamPolicy.of(p), View.node(xs, "xs"), Segments.of(segments), Order.of(order));
   }
 
@@ -36,7 +36,7 @@ public final class Sort {
   /** Sorts each segment's pairs by themselves. */
   public static <K, V> Pairs<K, V> pairs(
       Policy p, Vec<K> keys, Vec<V> values, Segments segments, Order<K> order) {
-    return Rankings.pairs(
+    return MergeSorts.pairs(
         StreamPolicy.of(p), View.pairs(keys, values), Segments.of(segments), Order.of(order));
   }
 

@@ -36,7 +36,7 @@ public final class Warp {
 
   /** Every lane takes the item of one lane, whose number is taken modulo the width. */
   public static <T> MutableVec<T> shuffleIndex(Policy p, Vec<T> xs, int width, int lane) {
-    long source = lane & (width - 1);
+    int source = lane & (width - 1);
     return Warps.shuffle(StreamPolicy.of(p), View.node(xs, "xs"), width, unused -> source);
   }
 
@@ -56,14 +56,13 @@ public final class Warp {
 
   /** For each warp, whether some flag is true. */
   public static MutableVec<Boolean> any(Policy p, Vec<Boolean> flags, int width) {
-    View.flags(flags, "flags");
-    return reduce(p, flags, width, false, Ops.or());
+    return Warps.vote(
+        StreamPolicy.of(p), View.flags(flags, "flags"), width, /* unanimous= */ false);
   }
 
   /** For each warp, whether no flag is false. */
   public static MutableVec<Boolean> all(Policy p, Vec<Boolean> flags, int width) {
-    View.flags(flags, "flags");
-    return reduce(p, flags, width, true, Ops.and());
+    return Warps.vote(StreamPolicy.of(p), View.flags(flags, "flags"), width, /* unanimous= */ true);
   }
 
   /** For each warp, {@link Reduce#of} its items. */

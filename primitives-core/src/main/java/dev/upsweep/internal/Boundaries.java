@@ -5,13 +5,19 @@ import dev.upsweep.MutableVec;
 import dev.upsweep.Ops;
 import dev.upsweep.Vec;
 import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.Offsets;
 
 /**
  * Where the segments of a vector lie.
  *
  * @param offsets I64: where each segment starts, and then the number of items
+ * @param period if not 0, the length of every segment but the last
  */
-record Boundaries(Extent segments, Node offsets) {
+record Boundaries(Extent segments, Node offsets, long period) {
+  Boundaries(Extent segments, Node offsets) {
+    this(segments, offsets, 0);
+  }
+
   /** Those of the runs that start at some positions. */
   static Boundaries ofStarts(Node starts, Extent items) {
     return new Boundaries(starts.extent(), Reorderings.concat(starts, items.length()));
@@ -25,8 +31,11 @@ record Boundaries(Extent segments, Node offsets) {
     return offsets.reindexed(1, 1, segments);
   }
 
-  Node lengths() {
-    return ends().zip(starts(), (Long end, Long start) -> end - start);
+  /** These, for a command that takes so many segments and items. */
+  Offsets bind(Composition steps, Call call, Call.Span count, Call.Span items) {
+    return period != 0
+        ? new Offsets(null, period, count.length(), Math.min(period, items.bound()))
+        : new Offsets(call.readInPlace(steps.resident(offsets)), 0, count.length(), items.bound());
   }
 
   /** Whether each item is its segment's first. */

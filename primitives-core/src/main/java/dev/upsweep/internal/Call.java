@@ -77,7 +77,12 @@ final class Call implements AutoCloseable {
     return read(span, List.of(node));
   }
 
-  /** The column of a one-item node that is in the device's memory. */
+  /** The program of a one-item node, if there is one. */
+  @Nullable Program readOne(@Nullable Node item) {
+    return item == null ? null : read(Span.of(1), item);
+  }
+
+  /** The column of a node that is in the device's memory. */
   Column readInPlace(Node stored) {
     submission.reading(operands.acquire(stored.memory().handle()));
     return columns(stored).get(0);
@@ -121,6 +126,10 @@ final class Call implements AutoCloseable {
     return columns;
   }
 
+  static List<Column> columns(List<Node> stored) {
+    return stored.stream().flatMap(node -> columns(node).stream()).toList();
+  }
+
   /**
    * Where the command stores the items of {@code out}. That is a temporary, copied over afterwards,
    * if the device cannot reach {@code out} or a store could overtake a read.
@@ -135,6 +144,12 @@ final class Call implements AutoCloseable {
     requireRecordable(allocation);
     submission.writing(allocation, Copies.coversAllocation(out));
     return columns(out);
+  }
+
+  /** As {@link #write}, for a command that moves items between indices. */
+  List<Column> writeApart(Node out, Span span) {
+    operands.placements().forEach(Placement::readOutOfStep);
+    return write(out, span);
   }
 
   /** A temporary for the command to store to, which is then copied to {@code out}. */

@@ -54,10 +54,6 @@ final class Composition implements AutoCloseable {
     return temporary(Allocations.zeroed(policy, type, size, MemoryManager.Location.DEVICE));
   }
 
-  Node uninitialized(ElementType type, long size) {
-    return temporary(Allocations.uninitialized(policy, type, size));
-  }
-
   /** The positions of the true flags. */
   Node positions(Node flags) {
     return temporary(Selections.select(policy, List.of(Node.indices(flags.extent()), flags)));

@@ -2,6 +2,7 @@ package dev.upsweep.internal;
 
 import dev.upsweep.Fn;
 import dev.upsweep.Op;
+import dev.upsweep.Ops;
 import dev.upsweep.Scalar;
 import dev.upsweep.spi.BuiltIn;
 import dev.upsweep.spi.Storage;
@@ -14,22 +15,32 @@ public final class Extrema {
 
   public static Scalar<Long> index(StreamPolicy policy, Node xs, boolean greatest) {
     Node items = xs.within(xs.extent().nonEmpty());
-    Node ranked =
-        items
-            .map(rank(items.type().primitive("argMin or argMax"), greatest ? -1 : 0))
-            .zip(Node.indices(items.extent()), (Long rank, Long i) -> new Ranked(rank, i));
-    Op<Ranked> firstLeast = (a, b) -> b.rank() < a.rank() ? b : a;
+    Storage type = items.type().primitive("argMin or argMax");
+    Node ranks = items.map(rank(type, greatest ? -1 : 0));
+    Node indices = Node.indices(items.extent());
+    boolean packs = type.widened().bytes() == Integer.BYTES && items.extent().bound() <= 1L << 32;
     try (Call call = new Call(policy)) {
-      Node best =
-          call.adopt(
-              Reductions.reduce(
-                  policy, ranked, firstLeast, new long[2], /* combinesInit= */ false));
-      return Reductions.orElse(policy, best.leaf(1), BuiltIn.SUM, 0);
+      Node index;
+      if (packs) {
+        Node ranked = ranks.zip(indices, (Long rank, Long i) -> rank << 32 | (i & 0xffffffffL));
+        index = least(call, policy, ranked, Ops.min()).map((Long best) -> best & 0xffffffffL);
+      } else {
+        Op<Ranked> firstLeast = (a, b) -> b.rank() < a.rank() ? b : a;
+        Node ranked = ranks.zip(indices, (Long rank, Long i) -> new Ranked(rank, i));
+        index = least(call, policy, ranked, firstLeast).leaf(1);
+      }
+      return Reductions.orElse(policy, index, BuiltIn.SUM, 0);
     }
+  }
+
+  private static Node least(Call call, StreamPolicy policy, Node ranked, Op<?> op) {
+    long[] unused = new long[ranked.type().leaves().size()];
+    return call.adopt(Reductions.reduce(policy, ranked, op, unused, /* combinesInit= */ false));
   }
 
   /**
    * A long whose order is the items', or its reverse if {@code flip} is -1. NaN is always least.
+   * That of a 32-bit item fits an int.
    */
   private static Fn<?, Long> rank(Storage type, long flip) {
     return switch (type.kind()) {
@@ -39,7 +50,7 @@ public final class Extrema {
         yield (Long x) -> x ^ mask;
       }
       case FLOAT ->
-          (Float x) -> x.isNaN() ? Long.MIN_VALUE : ordered(Float.floatToRawIntBits(x)) ^ flip;
+          (Float x) -> x.isNaN() ? Integer.MIN_VALUE : ordered(Float.floatToRawIntBits(x)) ^ flip;
       case DOUBLE ->
           (Double x) -> x.isNaN() ? Long.MIN_VALUE : ordered(Double.doubleToRawLongBits(x)) ^ flip;
       default -> throw new IllegalArgumentException("argMin and argMax need numbers, not " + type);

@@ -46,7 +46,9 @@ public final class ForeignMemory {
       return new Submission(policy)
           .reading(allocation)
           .writing(allocation, /* whole= */ false)
-          .submit(new Command.Foreign(Call.columns(node).get(0), work));
+          .submit(
+              new Command.Foreign(
+                  Call.columns(node), (addresses, stream) -> work.queue(addresses[0], stream)));
     } finally {
       allocation.release();
     }

@@ -1,18 +1,20 @@
 package dev.upsweep.internal;
 
-import dev.upsweep.MutableVec;
+import dev.upsweep.spi.Command;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Storage;
+import java.math.BigInteger;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The calls of {@code Histogram}: a sort, and a search for each edge. */
+/** The calls of {@code Histogram}. */
 public final class Histograms {
   private static final int OUTSIDE = -1;
 
   private Histograms() {}
 
-  public static MutableVec<Long> even(
-      StreamPolicy policy, Node xs, int bins, Number from, Number to) {
+  public static Destination even(
+      StreamPolicy policy, Node xs, int bins, Number from, Number to, Destination out) {
     if (bins <= 0) {
       throw new IllegalArgumentException("a histogram needs at least one bin, not " + bins);
     }
@@ -30,9 +32,8 @@ public final class Histograms {
         floating
             ? floatingBins(xs, bins, from.doubleValue(), to.doubleValue())
             : exactBins(xs, bins, from.longValue(), to.longValue() - from.longValue());
-    Node edges = Node.indices(Extent.of(bins + 1L)).converted(numbers.type());
     try (Composition steps = new Composition(policy)) {
-      return counts(steps, numbers, edges, Extent.of(bins));
+      return counts(steps, numbers, null, Extent.of(bins), out);
     }
   }
 
@@ -47,19 +48,41 @@ public final class Histograms {
 
   /** The width is unsigned, and a sample below the range wraps round to one above it. */
   private static Node exactBins(Node xs, int bins, long from, long width) {
-    return xs.converted(Node.I64)
-        .map(
-            (Long x) ->
-                Long.compareUnsigned(x - from, width) < 0
-                    ? scaled(x - from, bins, width)
-                    : OUTSIDE);
+    Node longs = xs.converted(Node.I64);
+    if (width >>> Integer.SIZE == 0) {
+      return narrowBins(longs, bins, from, width);
+    }
+    return longs.map(
+        (Long x) ->
+            Long.compareUnsigned(x - from, width) < 0 ? scaled(x - from, bins, width) : OUTSIDE);
+  }
+
+  /**
+   * Multiplies by {@code bins / width} in fixed point, with 64 fraction bits rounded up. Times a
+   * 32-bit part, the error stays below {@code 1 / width}, so the whole part is exact.
+   */
+  private static Node narrowBins(Node longs, int bins, long from, long width) {
+    BigInteger ratio =
+        BigInteger.valueOf(bins)
+            .shiftLeft(Long.SIZE)
+            .add(BigInteger.valueOf(width - 1))
+            .divide(BigInteger.valueOf(width));
+    int whole = ratio.shiftRight(Long.SIZE).intValue();
+    int high = ratio.shiftRight(Integer.SIZE).intValue();
+    int low = ratio.intValue();
+    return longs.map(
+        (Long x) -> {
+          long part = Integer.toUnsignedLong((int) (x - from));
+          long fraction =
+              part * Integer.toUnsignedLong(high)
+                  + (part * Integer.toUnsignedLong(low) >>> Integer.SIZE);
+          int bin = (int) part * whole + (int) (fraction >>> Integer.SIZE);
+          return Long.compareUnsigned(x - from, width) < 0 ? bin : OUTSIDE;
+        });
   }
 
   /** {@code part * bins / width} for unsigned {@code part < width}, with no overflow. */
   private static int scaled(long part, int bins, long width) {
-    if (width >>> Integer.SIZE == 0) {
-      return (int) (part * bins / width);
-    }
     int quotient = 0;
     long remainder = 0;
     for (int bit = Integer.highestOneBit(bins); bit != 0; bit >>>= 1) {
@@ -74,9 +97,13 @@ public final class Histograms {
     return quotient;
   }
 
-  public static MutableVec<Long> edges(StreamPolicy policy, Node xs, Node edges) {
+  public static Destination edges(StreamPolicy policy, Node xs, Node edges, Destination out) {
     numbers(xs);
     Extent bins = edges.extent().gaps();
+    if (bins.bound() > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "a histogram has at most %d bins, not %d".formatted(Integer.MAX_VALUE, bins.bound()));
+    }
     List<Node> sides = Comparisons.inCommonType(xs, edges);
     try (Composition steps = new Composition(policy)) {
       Node limits = steps.resident(withOneZero(sides.get(1)));
@@ -87,7 +114,8 @@ public final class Histograms {
                   limits.converted(ElementType.of(Storage.F64)),
                   (Integer sign, Double edge) -> sign <= 0 && !edge.isNaN());
       Node checked = Node.indices(limits.extent()).zip(isRising, Histograms::requireRising);
-      return counts(steps, withOneZero(sides.get(0)), limits.at(checked), bins);
+      return counts(
+          steps, withOneZero(sides.get(0)), steps.evaluated(limits.at(checked)), bins, out);
     }
   }
 
@@ -115,11 +143,21 @@ public final class Histograms {
     return type;
   }
 
-  private static MutableVec<Long> counts(Composition steps, Node xs, Node edges, Extent bins) {
-    Node sorted = steps.temporary(Sorts.keys(steps.policy(), xs, Ordering.ASCENDING));
-    Node offsets =
-        steps.temporary(
-            Searches.bounds(steps.policy(), sorted, edges, Ordering.ASCENDING, /* upper= */ false));
-    return steps.result(new Boundaries(bins, offsets).lengths());
+  private static Destination counts(
+      Composition steps, Node xs, @Nullable Node edges, Extent bins, Destination out) {
+    out.typeFor(Node.I64);
+    try (Call call = new Call(steps.policy())) {
+      Call.Span span = call.span(xs.extent());
+      Call.Span counted = call.span(out.fit(bins));
+      return out.submit(
+          steps,
+          call,
+          new Command.Histogram(
+              call.read(span, xs),
+              span.length(),
+              edges == null ? null : call.read(Call.Span.of(counted.bound() + 1), edges),
+              counted.length(),
+              out.apart(call, Node.I64, counted).get(0)));
+    }
   }
 }

@@ -2,86 +2,87 @@ package dev.upsweep.internal;
 
 import dev.upsweep.MutableVec;
 import dev.upsweep.Pairs;
-import dev.upsweep.Vec;
+import dev.upsweep.spi.Column;
+import dev.upsweep.spi.Command;
+import dev.upsweep.spi.Command.Merge.Kind;
+import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.KeyOrder;
+import dev.upsweep.spi.Length;
+import dev.upsweep.spi.Program;
 import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
-/** The calls of {@code Merge}, which place each item by its rank in the other vector. */
+/** The calls of {@code Merge}. */
 public final class Merges {
   private Merges() {}
 
-  public static <T> MutableVec<T> keys(StreamPolicy policy, Node a, Node b, Ordering order) {
-    try (Composition steps = new Composition(policy)) {
-      List<Node> sides = sides(steps, a, b);
-      return steps.result(merged(steps, sides.get(0), sides.get(1), order));
+  public static Destination keys(
+      StreamPolicy policy, Node a, Node b, Ordering order, Destination to) {
+    List<Node> sides = Comparisons.asEquals(a, b);
+    ElementType type = to.typeFor(sides.get(0).type());
+    Extent extent = to.fit(a.extent().plus(b.extent()));
+    try (Composition steps = new Composition(policy);
+        Call call = new Call(policy)) {
+      Inputs inputs =
+          Inputs.read(call, order, sides, side -> List.of(sides.get(side).converted(type)));
+      Call.Span span = call.span(extent);
+      return to.submit(
+          steps, call, inputs.merged(Kind.ALL, to.apart(call, type, span), span.bound(), null));
     }
   }
 
   public static <K, V> Pairs<K, V> pairs(
       StreamPolicy policy, List<Node> a, List<Node> b, Ordering order) {
-    Node values = Reorderings.concat(a.get(1), b.get(1));
-    try (Composition steps = new Composition(policy)) {
-      List<Node> keys = sides(steps, a.get(0), b.get(0));
-      Node sources = steps.evaluated(sources(steps, keys.get(0), keys.get(1), order));
-      return steps.pairs(
-          Reorderings.concat(keys.get(0), keys.get(1)).at(sources), values.at(sources));
+    List<Node> keys = Comparisons.asEquals(a.get(0), b.get(0));
+    List<Node> values = Comparisons.asEquals(a.get(1), b.get(1));
+    try (Call call = new Call(policy)) {
+      Inputs inputs =
+          Inputs.read(call, order, keys, side -> List.of(keys.get(side), values.get(side)));
+      Call.Span span = call.span(keys.get(0).extent().plus(keys.get(1).extent()));
+      Node keysOut = call.create(keys.get(0).type(), span);
+      Node valuesOut = call.create(values.get(0).type(), span);
+      call.submit(
+          inputs.merged(Kind.ALL, Call.columns(List.of(keysOut, valuesOut)), span.bound(), null));
+      return new PairsResult<K, V>(
+          policy.publish(call.keep(keysOut)), policy.publish(call.keep(valuesOut)));
     }
   }
 
-  public static <T> MutableVec<T> union(StreamPolicy policy, Node a, Node b, Ordering order) {
-    try (Composition steps = new Composition(policy)) {
-      List<Node> sides = sides(steps, a, b);
-      Node extra = matching(steps, sides.get(1), sides.get(0), order, /* matched= */ false);
-      return steps.result(merged(steps, sides.get(0), extra, order));
+  public static <T> MutableVec<T> sets(
+      StreamPolicy policy, Node a, Node b, Ordering order, Kind kind) {
+    List<Node> sides = Comparisons.asEquals(a, b);
+    try (Call call = new Call(policy)) {
+      Inputs inputs = Inputs.read(call, order, sides, side -> List.of(sides.get(side)));
+      long aBound = inputs.aLength().bound();
+      long bBound = inputs.bLength().bound();
+      long capacity =
+          kind.keepsB
+              ? Extent.of(aBound).plus(Extent.of(bBound)).bound()
+              : kind.keepsA ? aBound : Math.min(aBound, bBound);
+      Node count = call.create(Node.I64, Call.Span.of(1));
+      Node out = call.create(sides.get(0).type(), new Call.Span(capacity, count.memory().handle()));
+      Job job =
+          call.submit(inputs.merged(kind, Call.columns(out), capacity, Call.columns(count).get(0)));
+      count.memory().handle().allocation().mirror(job);
+      return policy.publish(call.keep(out));
     }
   }
 
-  /** The items of {@code a} that have a partner in {@code b}, or those that have none. */
-  public static <T> MutableVec<T> filter(
-      StreamPolicy policy, Node a, Node b, Ordering order, boolean matched) {
-    try (Composition steps = new Composition(policy)) {
-      List<Node> sides = sides(steps, a, b);
-      return steps.keep(matching(steps, sides.get(0), sides.get(1), order, matched));
+  private record Inputs(Program a, Length aLength, Program b, Length bLength, KeyOrder order) {
+    /** Reads each side's items, which have one type, and the vectors that move with them. */
+    static Inputs read(Call call, Ordering order, List<Node> sides, IntFunction<List<Node>> moved) {
+      List<Node> a = order.keyed(sides.get(0), moved.apply(0));
+      List<Node> b = order.keyed(sides.get(1), moved.apply(1));
+      KeyOrder keyOrder = order.bind(call, a.get(0).type());
+      Call.Span aSpan = call.span(sides.get(0).extent());
+      Call.Span bSpan = call.span(sides.get(1).extent());
+      return new Inputs(
+          call.read(aSpan, a), aSpan.length(), call.read(bSpan, b), bSpan.length(), keyOrder);
     }
-  }
 
-  private static List<Node> sides(Composition steps, Node a, Node b) {
-    return Comparisons.asEquals(a, b).stream().map(steps::resident).toList();
-  }
-
-  /** The n-th of some equal items has a partner if the other vector has n of them. */
-  private static Node matching(Composition steps, Node a, Node b, Ordering order, boolean matched) {
-    Node partner =
-        Node.indices(a.extent())
-            .zip(lowerBounds(steps, a, a, order), (Long i, Long first) -> i - first)
-            .zip(lowerBounds(steps, b, a, order), (Long nth, Long first) -> first + nth);
-    Node ends = steps.temporary(Searches.bounds(steps.policy(), b, a, order, /* upper= */ true));
-    Node kept = partner.zip(ends, (Long place, Long end) -> (place < end) == matched);
-    return steps.temporary(Selections.select(steps.policy(), List.of(a, kept)));
-  }
-
-  private static Node merged(Composition steps, Node a, Node b, Ordering order) {
-    return Reorderings.concat(a, b).at(sources(steps, a, b, order));
-  }
-
-  /** For each place of the merge, its index in {@code a} followed by {@code b}. */
-  private static Node sources(Composition steps, Node a, Node b, Ordering order) {
-    Node places =
-        lowerBounds(steps, b, a, order)
-            .zip(Node.indices(a.extent()), (Long before, Long i) -> before + i);
-    Node indices = Node.indices(a.extent().plus(b.extent()));
-    Vec<Long> placeOf = places.vec();
-    Vec<Long> all = indices.vec();
-    return indices.zip(
-        lowerBounds(steps, places, indices, Ordering.ASCENDING),
-        (Long place, Long taken) ->
-            taken < placeOf.size() && placeOf.get(taken).equals(place)
-                ? taken
-                // Only unsorted input needs the clamp.
-                : Math.min(placeOf.size() - taken + place, all.size() - 1));
-  }
-
-  private static Node lowerBounds(Composition steps, Node sorted, Node needles, Ordering order) {
-    return steps.temporary(
-        Searches.bounds(steps.policy(), sorted, needles, order, /* upper= */ false));
+    Command.Merge merged(Kind kind, List<Column> out, long capacity, @Nullable Column selected) {
+      return new Command.Merge(a, aLength, b, bLength, order, kind, out, capacity, selected);
+    }
   }
 }

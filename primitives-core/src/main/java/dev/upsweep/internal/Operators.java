@@ -43,15 +43,18 @@ final class Operators {
     return loses ? widened.reinterpreted(Node.I64) : widened;
   }
 
-  /** The operator for another lambda to call, refused as {@link #bind} would refuse it. */
-  @SuppressWarnings("unchecked")
-  static <T> Op<T> inlined(Op<T> op, ElementType type) {
+  /** Refuses an operator as {@link #bind} would, for a call whose earlier steps must not run. */
+  static void check(Op<?> op, ElementType type) {
     BuiltIn builtIn = BuiltIn.of(requireNonNull(op, "op"));
     if (builtIn != null) {
-      return (Op<T>) builtIn.opFor(type);
+      builtIn.opFor(type);
+    } else {
+      UserFunction.of(op, type, type).returning(type);
     }
-    UserFunction.of(op, type, type).returning(type);
-    return op;
+  }
+
+  static @Nullable Node startIfAny(@Nullable Object init, ElementType type) {
+    return init == null ? null : start(init, type);
   }
 
   /** An {@code init} as one item. */

@@ -2,7 +2,11 @@ package dev.upsweep.internal;
 
 import dev.upsweep.Cmp;
 import dev.upsweep.Fn;
+import dev.upsweep.Fn2;
+import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.KeyOrder;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +36,27 @@ public record Ordering(@Nullable Fn<?, ?> key, boolean descending, @Nullable Cmp
       UserFunction.ofComparison(custom, type);
     }
     return custom;
+  }
+
+  /** What a merge reads so as to move some vectors by the first one's order: any key, and them. */
+  List<Node> keyed(Node items, List<Node> moved) {
+    List<Node> all = new ArrayList<>(moved);
+    if (key != null || !moved.get(0).equals(items)) {
+      all.add(0, keys(items));
+    }
+    return all;
+  }
+
+  /** This order, of {@linkplain #keyed keyed} items. */
+  KeyOrder bind(Call call, ElementType keys) {
+    Cmp<?> comparator = comparator(keys);
+    BoundFunction precedes =
+        comparator == null ? null : call.bind(UserFunction.of(precedes(comparator), keys, keys));
+    return new KeyOrder(keys.leaves().size(), descending, precedes);
+  }
+
+  private static <T> Fn2<T, T, Boolean> precedes(Cmp<T> order) {
+    return (a, b) -> order.compare(a, b) < 0;
   }
 
   /** Negative where {@code a} comes first, positive where {@code b} does, and otherwise zero. */

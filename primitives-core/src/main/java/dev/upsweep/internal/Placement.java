@@ -75,6 +75,11 @@ final class Placement implements Column.Place {
     onlyRead = column;
   }
 
+  /** Notes that no item is stored at the index that it is read at. */
+  void readOutOfStep() {
+    readElsewhere = true;
+  }
+
   private static boolean isAt(Column column, long offset, long stride) {
     return column.start() == offset && column.stride() == stride;
   }

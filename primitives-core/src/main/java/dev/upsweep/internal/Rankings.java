@@ -1,74 +1,19 @@
 package dev.upsweep.internal;
 
-import dev.upsweep.Cmp;
-import dev.upsweep.MutableVec;
 import dev.upsweep.Pairs;
-import dev.upsweep.Pending;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that sort indices first, and then take all or some of the items in that order. */
+/** The top-k calls, which sort indices and then take the first few. */
 public final class Rankings {
   /** A sample that is any denser saves too little of the sort. */
   private static final long LEAST_SAMPLE_STRIDE = 8;
 
   private Rankings() {}
 
-  /** The indices of resident items in a stable order, as a temporary. */
-  static Node permutation(Composition steps, Node items, Ordering order) {
-    Cmp<?> comparator = order.comparator(items.type());
-    return comparator != null
-        ? MergeSort.permutation(steps, items, comparator)
-        : steps.temporary(Sorts.indices(steps.policy(), items, order));
-  }
-
-  /** Without segments, the whole vector is one. */
-  public static <T> MutableVec<T> keys(
-      StreamPolicy policy, Node xs, @Nullable Segmentation segments, Ordering order) {
-    try (Composition steps = new Composition(policy)) {
-      Node items = steps.resident(segments == null ? xs : segments.fit(xs));
-      return steps.result(items.at(permutation(steps, items, segments, order)));
-    }
-  }
-
-  public static <K, V> PairsResult<K, V> pairs(
-      StreamPolicy policy, List<Node> pairs, @Nullable Segmentation segments, Ordering order) {
-    try (Composition steps = new Composition(policy)) {
-      Node keys = steps.resident(segments == null ? pairs.get(0) : segments.fit(pairs.get(0)));
-      Node permutation = permutation(steps, keys, segments, order);
-      return steps.pairs(keys.at(permutation), pairs.get(1).at(permutation));
-    }
-  }
-
-  static MutableVec<Long> indices(StreamPolicy policy, Node xs, Ordering order) {
-    try (Composition steps = new Composition(policy)) {
-      return steps.keep(permutation(steps, steps.resident(xs), order));
-    }
-  }
-
-  static Pending inPlace(StreamPolicy policy, Node xs, Ordering order) {
-    try (Composition steps = new Composition(policy)) {
-      Node items = steps.resident(xs);
-      return steps.copy(items.at(permutation(steps, items, order)), xs);
-    }
-  }
-
-  private static Node permutation(
-      Composition steps, Node items, @Nullable Segmentation segments, Ordering order) {
-    Node permutation = permutation(steps, items, order);
-    return segments == null
-        ? permutation
-        : regrouped(steps, permutation, segments.boundaries(steps, items.extent()), items.extent())
-            .get(1);
-  }
-
-  /** Sorts a permutation back into segments, and gives the segment and the index at each place. */
-  private static List<Node> regrouped(
-      Composition steps, Node permutation, Boundaries boundaries, Extent items) {
-    Node numbers = boundaries.numbers(steps, items).at(permutation);
-    Pairs<Long, Long> sorted =
-        Sorts.pairs(steps.policy(), List.of(numbers, permutation), Ordering.ASCENDING);
-    return List.of(steps.temporary(sorted.keys()), steps.temporary(sorted.values()));
+  /** The indices of the items in a stable order, as a temporary. */
+  private static Node permutation(Composition steps, Node items, Ordering order) {
+    return steps.temporary(Sorts.indices(steps.policy(), items, order));
   }
 
   public static <T> Pairs<T, Long> top(StreamPolicy policy, Node xs, long k, Ordering order) {
@@ -120,15 +65,21 @@ public final class Rankings {
     requireCount(k);
     try (Composition steps = new Composition(policy)) {
       Node items = steps.resident(segments.fit(xs));
-      Node permutation = permutation(steps, items, order);
-      Boundaries boundaries = segments.boundaries(steps, items.extent());
-      List<Node> places = regrouped(steps, permutation, boundaries, items.extent());
-      Node numbers = places.get(0);
+      Extent extent = items.extent();
+      List<Node> indices = List.of(Node.indices(extent));
+      List<Node> keyed = order.keyed(items, indices);
+      Boundaries boundaries = segments.boundaries(steps, extent);
+      Node ranking =
+          steps.temporary(MergeSorts.sort(steps, extent, keyed, indices, boundaries, order).get(0));
+      Node numbers = boundaries.numbers(steps, extent);
       Node isTop =
           Node.indices(numbers.extent())
               .zip(boundaries.offsets().at(numbers), (Long i, Long start) -> i - start < k);
-      Node best = steps.temporary(Selections.select(policy, List.of(places.get(1), isTop)));
-      MemoryView<T> keys = steps.result(items.at(best));
+      Node best =
+          steps.temporary(
+              Selections.select(policy, List.of(ranking.within(numbers.extent()), isTop)));
+      // Checked, since bad offsets leave the ranking unwritten.
+      MemoryView<T> keys = steps.result(Reorderings.gather(items, best));
       return new PairsResult<>(keys, steps.keep(best));
     }
   }

@@ -15,11 +15,14 @@ import java.util.List;
  * their order, so that one thread stores to it.
  */
 public final class Scatters {
+  /** The lambda that stores an item takes six words of arguments for each of its primitives. */
+  private static final int MAX_LEAVES = 28;
+
   private Scatters() {}
 
   /** The inputs are the items, their indices, and perhaps a mask. */
   public static Pending set(StreamPolicy policy, List<Node> inputs, Node out) {
-    Copies.requireStorable(inputs.get(0).type(), out);
+    requireStorable(inputs.get(0).type(), out);
     try (Composition steps = new Composition(policy)) {
       Sorted sorted = Sorted.of(steps, inputs.get(0).converted(out.type()), inputs, out);
       Vec<Long> indices = sorted.indices().vec();
@@ -37,10 +40,10 @@ public final class Scatters {
   }
 
   public static <T> Pending combine(StreamPolicy policy, List<Node> inputs, Op<T> op, Node out) {
-    Copies.requireStorable(inputs.get(0).type(), out);
+    requireStorable(inputs.get(0).type(), out);
     List<Node> sides = Comparisons.inCommonType(out, inputs.get(0));
     ElementType type = Operators.operands(sides.get(1), op).type();
-    Op<T> combine = Operators.inlined(op, type);
+    Operators.check(op, type);
     try (Composition steps = new Composition(policy)) {
       Sorted sorted = Sorted.of(steps, sides.get(1), inputs, out);
       Extent items = sorted.indices().extent();
@@ -48,14 +51,22 @@ public final class Scatters {
       Node touched = sorted.indices().at(runs.starts());
       Node before = Operators.operands(Reorderings.gather(sides.get(0), touched), op);
       Node operands = Operators.operands(sorted.items(), op);
-      Vec<T> after =
-          steps
-              .evaluated(Pyramid.reduce(steps, operands, runs, items.bound(), before, combine))
-              .vec();
+      Destination totals =
+          SegmentedReductions.reduce(steps, operands, runs, before, op, Destination.fresh());
+      Vec<T> after = steps.temporary(totals.node()).vec();
       Vec<Long> indices = touched.vec();
       MutableVec<T> target = MemoryView.owning(out);
       IndexAction store = run -> target.set(indices.get(run), after.get(run));
       return steps.store(out, () -> steps.forEach(runs.segments(), store));
+    }
+  }
+
+  private static void requireStorable(ElementType type, Node out) {
+    Copies.requireStorable(type, out);
+    if (type.leaves().size() > MAX_LEAVES) {
+      throw new IllegalArgumentException(
+          "a scatter takes items of at most %d primitives, and %s has %d: scatter its parts"
+              .formatted(MAX_LEAVES, type, type.leaves().size()));
     }
   }
 
@@ -71,7 +82,10 @@ public final class Scatters {
 
   private record Sorted(Node indices, Node items) {
     static Sorted of(Composition steps, Node items, List<Node> inputs, Node out) {
-      List<Node> pairs = List.of(Reorderings.checked(inputs.get(1), out), items);
+      // Narrower keys sort faster.
+      Storage key = out.extent().bound() >>> Integer.SIZE == 0 ? Storage.U32 : Storage.I64;
+      Node indices = Reorderings.checked(inputs.get(1), out).converted(ElementType.of(key));
+      List<Node> pairs = List.of(indices, items);
       if (inputs.size() > 2) {
         Node unmasked = steps.positions(inputs.get(2));
         pairs = pairs.stream().map(node -> node.at(unmasked)).toList();

@@ -32,9 +32,9 @@ public abstract sealed class Segmentation {
     return items;
   }
 
-  /** No segment is longer than this. */
-  long longest(Extent items) {
-    return items.bound();
+  /** The length of every segment but the last, if that is known, and otherwise 0. */
+  long period() {
+    return 0;
   }
 
   abstract Boundaries boundaries(Composition steps, Extent items);
@@ -121,19 +121,23 @@ public abstract sealed class Segmentation {
     }
 
     @Override
-    long longest(Extent items) {
-      return Math.min(length, items.bound());
+    long period() {
+      return length;
     }
 
     @Override
     Boundaries boundaries(Composition steps, Extent items) {
-      return Boundaries.ofStarts(Reorderings.stride(Node.indices(items), length), items);
+      Boundaries starts =
+          Boundaries.ofStarts(Reorderings.stride(Node.indices(items), length), items);
+      return new Boundaries(starts.segments(), starts.offsets(), length);
     }
 
     @Override
     Node heads(Composition steps, Extent items) {
       long every = length;
-      return Node.indices(items).map((Long i) -> i % every == 0);
+      return Long.bitCount(every) == 1
+          ? Node.indices(items).map((Long i) -> (i & (every - 1)) == 0)
+          : Node.indices(items).map((Long i) -> i % every == 0);
     }
   }
 

@@ -1,39 +1,42 @@
 package dev.upsweep.internal;
 
-import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
-import dev.upsweep.Pending;
-import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.Command;
+import dev.upsweep.spi.Operator;
 
 /** The reductions that give a value for each segment. */
 public final class SegmentedReductions {
   private SegmentedReductions() {}
 
-  public static <T> MutableVec<T> reduce(
-      StreamPolicy policy, Node xs, Segmentation segments, T init, Op<T> op) {
+  public static <T> Destination reduce(
+      StreamPolicy policy, Node xs, Segmentation segments, T init, Op<T> op, Destination to) {
+    Node items = Operators.operands(segments.fit(xs), op);
+    Operators.check(op, items.type());
+    Node start = Operators.start(init, items.type());
+    to.typeFor(items.type());
     try (Composition steps = new Composition(policy)) {
-      return steps.result(totals(steps, xs, segments, init, op));
+      Boundaries boundaries = segments.boundaries(steps, items.extent());
+      return reduce(steps, items, boundaries, start.broadcast(boundaries.segments()), op, to);
     }
   }
 
-  public static <T> Pending into(
-      StreamPolicy policy, Node xs, Segmentation segments, T init, Op<T> op, Node out) {
-    Copies.requireStorable(xs.type(), out);
-    try (Composition steps = new Composition(policy)) {
-      return steps.copy(totals(steps, xs, segments, init, op), out);
+  /** Each segment's init combined with its operands. */
+  static Destination reduce(
+      Composition steps, Node items, Boundaries boundaries, Node inits, Op<?> op, Destination to) {
+    try (Call call = new Call(steps.policy())) {
+      Operator operator = Operators.bind(call, op, items.type());
+      Call.Span span = call.span(items.extent());
+      Call.Span segments = call.span(to.fit(boundaries.segments()));
+      return to.submit(
+          steps,
+          call,
+          new Command.SegmentedReduce(
+              call.read(span, items),
+              span.length(),
+              boundaries.bind(steps, call, segments, span),
+              operator,
+              call.read(segments, inits),
+              to.apart(call, items.type(), segments)));
     }
-  }
-
-  private static <T> Node totals(
-      Composition steps, Node xs, Segmentation segments, T init, Op<T> op) {
-    ElementType type = Operators.operands(xs, op).type();
-    Op<T> combine = Operators.inlined(op, type);
-    Node start = Operators.start(init, type);
-    Node fitted = segments.fit(xs);
-    Extent extent = fitted.extent();
-    Node items = Operators.operands(steps.resident(fitted), op);
-    Boundaries boundaries = segments.boundaries(steps, extent);
-    Node inits = start.broadcast(boundaries.segments());
-    return Pyramid.reduce(steps, items, boundaries, segments.longest(extent), inits, combine);
   }
 }

@@ -5,6 +5,7 @@ import dev.upsweep.Pred;
 import dev.upsweep.Split;
 import dev.upsweep.Thirds;
 import dev.upsweep.spi.Command;
+import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Program;
 import java.util.List;
 
@@ -23,16 +24,8 @@ public final class Selections {
       Program program = call.read(span, flagged);
       Node count = call.create(Node.I64, Call.Span.of(1));
       Handle counted = count.memory().handle();
-      Node out;
-      try {
-        out = call.create(xs.type(), new Call.Span(span.bound(), counted));
-      } catch (OutOfDeviceMemoryException noRoomForAll) {
-        if (policy.context().recorder() != null) {
-          throw noRoomForAll;
-        }
-        out =
-            call.create(xs.type(), new Call.Span(countNow(policy, call, flagged.get(1)), counted));
-      }
+      Node out =
+          room(policy, call, xs.type(), new Call.Span(span.bound(), counted), flagged.get(1));
       Job job =
           call.submit(
               new Command.Select(
@@ -46,6 +39,18 @@ public final class Selections {
     }
   }
 
+  /** Memory for the whole span or, if that is too much, for as many items as have their flag. */
+  static Node room(StreamPolicy policy, Call call, ElementType type, Call.Span span, Node flags) {
+    try {
+      return call.create(type, span);
+    } catch (OutOfDeviceMemoryException noRoomForAll) {
+      if (policy.context().recorder() != null) {
+        throw noRoomForAll;
+      }
+      return call.create(type, new Call.Span(countNow(policy, call, flags), span.count()));
+    }
+  }
+
   // A failure here is inherited by the selection, to be raised where that is read.
   private static long countNow(StreamPolicy policy, Call call, Node flags) {
     Node count = call.adopt(Reductions.countOf(policy, flags));
@@ -56,34 +61,6 @@ public final class Selections {
   }
 
   public static <T> Split<T> partition(StreamPolicy policy, List<Node> flagged) {
-    List<Node> result = partitioned(policy, flagged);
-    return new SplitResult<>(
-        policy.publish(result.get(0)), Reductions.publish(policy, result.get(1)));
-  }
-
-  /** Two partitions, of which the second leaves the first part where it is. */
-  public static <T> Thirds<T> threeWay(
-      StreamPolicy policy, Node xs, Pred<T> first, Pred<T> second) {
-    List<Node> byFirst = tested(xs, first);
-    UserFunction isSecond = UserFunction.ofTest(second, xs);
-    try (Composition steps = new Composition(policy)) {
-      List<Node> once = partitioned(policy, byFirst);
-      once.forEach(steps::temporary);
-      Node items = once.get(0);
-      Node isLater =
-          Node.indices(items.extent())
-              .zip(once.get(1).broadcast(items.extent()), (Long i, Long end) -> i >= end);
-      Node isEither =
-          Node.apply(isSecond, List.of(items))
-              .where(isLater, Node.constant(Node.BOOL, new long[] {1}, items.extent()));
-      List<Node> twice = partitioned(policy, List.of(items, isEither));
-      twice.forEach(steps::temporary);
-      return new ThirdsResult<>(steps.keep(twice.get(0)), once.get(1), twice.get(1));
-    }
-  }
-
-  /** The items and how many were chosen, in memory that no scope owns yet. */
-  private static List<Node> partitioned(StreamPolicy policy, List<Node> flagged) {
     Node xs = flagged.get(0);
     try (Call call = new Call(policy)) {
       Call.Span span = call.span(xs.extent());
@@ -95,7 +72,31 @@ public final class Selections {
               new Command.Partition(
                   program, span.length(), Call.columns(out), Call.columns(count).get(0)));
       count.memory().handle().allocation().mirror(job);
-      return List.of(call.keep(out), call.keep(count));
+      return new SplitResult<>(
+          policy.publish(call.keep(out)), Reductions.publish(policy, call.keep(count)));
+    }
+  }
+
+  /** The second test sees only the items that fail the first. */
+  public static <T> Thirds<T> threeWay(
+      StreamPolicy policy, Node xs, Pred<T> first, Pred<T> second) {
+    Node isFirst = tested(xs, first).get(1);
+    UserFunction.ofTest(second, xs);
+    Node isSecond = xs.zip(isFirst, (T x, Boolean taken) -> !taken && second.test(x));
+    try (Call call = new Call(policy)) {
+      Call.Span span = call.span(xs.extent());
+      Program program = call.read(span, List.of(xs, isFirst, isSecond));
+      Node out = call.create(xs.type(), span);
+      Node firstEnd = call.create(Node.I64, Call.Span.of(1));
+      Node secondEnd = call.create(Node.I64, Call.Span.of(1));
+      call.submit(
+          new Command.ThreeWay(
+              program,
+              span.length(),
+              Call.columns(out),
+              Call.columns(firstEnd).get(0),
+              Call.columns(secondEnd).get(0)));
+      return new ThirdsResult<>(policy.publish(call.keep(out)), firstEnd, secondEnd);
     }
   }
 }

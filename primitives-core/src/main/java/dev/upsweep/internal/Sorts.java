@@ -15,7 +15,7 @@ public final class Sorts {
 
   public static <T> MutableVec<T> keys(StreamPolicy policy, Node xs, Ordering order) {
     if (order.custom() != null) {
-      return Rankings.keys(policy, xs, null, order);
+      return MergeSorts.keys(policy, xs, null, order);
     }
     try (Call call = new Call(policy)) {
       Call.Span span = span(call, xs.extent());
@@ -29,7 +29,7 @@ public final class Sorts {
   public static <K, V> PairsResult<K, V> pairs(
       StreamPolicy policy, List<Node> pairs, Ordering order) {
     if (order.custom() != null) {
-      return Rankings.pairs(policy, pairs, null, order);
+      return MergeSorts.pairs(policy, pairs, null, order);
     }
     try (Call call = new Call(policy)) {
       Call.Span span = span(call, pairs.get(0).extent());
@@ -44,7 +44,7 @@ public final class Sorts {
 
   public static MutableVec<Long> indices(StreamPolicy policy, Node xs, Ordering order) {
     if (order.custom() != null) {
-      return Rankings.indices(policy, xs, order);
+      return MergeSorts.indices(policy, xs, order);
     }
     try (Call call = new Call(policy)) {
       Call.Span span = span(call, xs.extent());
@@ -60,7 +60,7 @@ public final class Sorts {
 
   public static Pending inPlace(StreamPolicy policy, Node xs, Ordering order) {
     if (order.custom() != null) {
-      return Rankings.inPlace(policy, xs, order);
+      return MergeSorts.inPlace(policy, xs, order);
     }
     try (Call call = new Call(policy)) {
       Call.Span span = span(call, xs.extent());

@@ -2,11 +2,12 @@ package dev.upsweep.internal;
 
 import dev.upsweep.Fn;
 import dev.upsweep.MutableVec;
-import dev.upsweep.Ops;
-import dev.upsweep.Vec;
+import dev.upsweep.spi.Command;
+import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.Program;
 import java.util.List;
 
-/** The calls of {@code Warp}, as gathers and a segmented reduction. */
+/** The calls of {@code Warp} that move items or flags between lanes. */
 public final class Warps {
   private static final int MAX_WIDTH = Long.SIZE;
 
@@ -23,9 +24,9 @@ public final class Warps {
 
   /** Each lane takes the item of the lane that {@code source} gives, if its warp has that lane. */
   public static <T> MutableVec<T> shuffle(
-      StreamPolicy policy, Node xs, int width, Fn<Long, Long> source) {
+      StreamPolicy policy, Node xs, int width, Fn<Integer, Integer> source) {
     int lanes = width(width);
-    Node own = Node.indices(xs.extent()).map((Long i) -> i & (lanes - 1));
+    Node own = Node.indices(xs.extent()).map((Long i) -> i.intValue() & (lanes - 1));
     return from(policy, xs, lanes, own.map(source));
   }
 
@@ -33,28 +34,41 @@ public final class Warps {
   public static <T> MutableVec<T> shuffle(StreamPolicy policy, List<Node> inputs, int width) {
     int lanes = width(width);
     Node sources = Reorderings.integers(inputs.get(1), "lanes");
-    return from(policy, inputs.get(0), lanes, sources.map((Long lane) -> lane & (lanes - 1)));
+    return from(
+        policy, inputs.get(0), lanes, sources.map((Long lane) -> lane.intValue() & (lanes - 1)));
   }
 
   private static <T> MutableVec<T> from(StreamPolicy policy, Node xs, int width, Node lanes) {
-    Node indices = Node.indices(xs.extent());
-    Vec<Long> all = indices.vec();
-    Node sources =
-        indices.zip(
-            lanes,
-            (Long i, Long lane) -> {
-              long source = (i & -width) + lane;
-              return lane >= 0 && lane < width && source < all.size() ? source : i;
-            });
-    return policy.publish(Copies.copyOf(policy, xs.at(sources)));
+    try (Call call = new Call(policy)) {
+      Call.Span span = call.span(xs.extent());
+      Program items = call.read(span, xs);
+      Program sources = call.read(span, lanes);
+      Node out = call.create(xs.type(), span);
+      call.submit(new Command.Shuffle(items, sources, span.length(), width, Call.columns(out)));
+      return policy.publish(call.keep(out));
+    }
   }
 
   public static MutableVec<Long> ballot(StreamPolicy policy, Node flags, int width) {
-    int lanes = width(width);
-    Node bits =
-        flags.zip(
-            Node.indices(flags.extent()),
-            (Boolean flag, Long i) -> flag ? 1L << (i & (lanes - 1)) : 0L);
-    return SegmentedReductions.reduce(policy, bits, Segmentation.ofLength(lanes), 0L, Ops.or());
+    return vote(policy, flags, width, /* unanimous= */ false, Node.I64);
+  }
+
+  /** Whether some of each warp's flags are true, or all of them. */
+  public static MutableVec<Boolean> vote(
+      StreamPolicy policy, Node flags, int width, boolean unanimous) {
+    return vote(policy, flags, width, unanimous, Node.BOOL);
+  }
+
+  private static <T> MutableVec<T> vote(
+      StreamPolicy policy, Node flags, int width, boolean unanimous, ElementType type) {
+    Extent warps = flags.extent().strided(width(width));
+    try (Call call = new Call(policy)) {
+      Call.Span span = call.span(flags.extent());
+      Program program = call.read(span, flags);
+      Node out = call.create(type, call.span(warps));
+      call.submit(
+          new Command.Ballot(program, span.length(), width, unanimous, Call.columns(out).get(0)));
+      return policy.publish(call.keep(out));
+    }
   }
 }

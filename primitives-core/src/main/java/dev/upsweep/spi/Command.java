@@ -1,6 +1,5 @@
 package dev.upsweep.spi;
 
-import dev.upsweep.Interop;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +37,46 @@ public sealed interface Command {
       List<Column> out)
       implements Command {}
 
-  /** An exclusive scan from {@code init}, or without one an inclusive scan. */
-  record Scan(
-      Program items, Length length, Operator op, @Nullable List<Long> init, List<Column> out)
+  /** For each segment, its item of {@code inits} combined with the reduction of its items. */
+  record SegmentedReduce(
+      Program items, Length length, Offsets segments, Operator op, Program inits, List<Column> out)
+      implements Command {}
+
+  /** An exclusive scan from item 0 of {@code init}, or without one an inclusive scan. */
+  record Scan(Program items, Length length, Operator op, @Nullable Program init, List<Column> out)
+      implements Command {}
+
+  /**
+   * A scan that restarts at each item whose last leaf, a flag that is no operand, is true.
+   *
+   * @param period if not 0, the flag is true at just the multiples of this
+   */
+  record SegmentedScan(
+      Program items,
+      Length length,
+      long period,
+      Operator op,
+      @Nullable Program init,
+      List<Column> out)
+      implements Command {}
+
+  /**
+   * For each run that a flag starts, the last value of its inclusive {@link SegmentedScan}, and the
+   * key at its first index. Item 0 starts a run whatever its flag.
+   *
+   * @param out is empty if only the keys are wanted
+   * @param capacity the runs that there is room for; any more are dropped
+   * @param runs gets their number, as does the marker's result
+   */
+  record ReduceRuns(
+      Program items,
+      Program keys,
+      Length length,
+      Operator op,
+      List<Column> keysOut,
+      List<Column> out,
+      long capacity,
+      Column runs)
       implements Command {}
 
   /**
@@ -56,6 +92,13 @@ public sealed interface Command {
   record Partition(Program items, Length length, List<Column> out, Column selected)
       implements Command {}
 
+  /**
+   * A {@link Partition} by two flags: first the items that have the first, then the others that
+   * have the second, and then the rest.
+   */
+  record ThreeWay(Program items, Length length, List<Column> out, Column firstEnd, Column secondEnd)
+      implements Command {}
+
   /** A stable sort. {@code keysOut} is empty if only the values are wanted. */
   record Sort(
       Program keys,
@@ -64,6 +107,82 @@ public sealed interface Command {
       boolean descending,
       List<Column> keysOut,
       List<Column> valuesOut)
+      implements Command {}
+
+  /**
+   * A stable sort by comparisons, of each segment if there are any.
+   *
+   * @param disorder a function of a long that throws unless it is 0. A backend calls it rather than
+   *     lose an item to an inconsistent order.
+   * @param out gets each item's last leaves, as many as it has columns
+   */
+  record MergeSort(
+      Program items,
+      Length length,
+      @Nullable Offsets segments,
+      KeyOrder order,
+      BoundFunction disorder,
+      List<Column> out)
+      implements Command {}
+
+  /**
+   * Merges two sorted inputs of one type. It stores only their items, even if they are not sorted.
+   *
+   * @param capacity the items that {@code out} has room for, which is as a merge sort's
+   * @param selected gets the length of a set operation, as does the marker's result
+   */
+  record Merge(
+      Program a,
+      Length aLength,
+      Program b,
+      Length bLength,
+      KeyOrder order,
+      Kind kind,
+      List<Column> out,
+      long capacity,
+      @Nullable Column selected)
+      implements Command {
+    /** What is kept. In all but a plain merge, equal items pair off, and a's stands for a pair. */
+    public enum Kind {
+      ALL(true, true, true),
+      UNION(true, true, true),
+      INTERSECTION(false, false, true),
+      DIFFERENCE(true, false, false);
+
+      public final boolean keepsA;
+      public final boolean keepsB;
+      public final boolean keepsPairs;
+
+      Kind(boolean keepsA, boolean keepsB, boolean keepsPairs) {
+        this.keepsA = keepsA;
+        this.keepsB = keepsB;
+        this.keepsPairs = keepsPairs;
+      }
+    }
+  }
+
+  /**
+   * Counts the samples in each bin.
+   *
+   * @param edges one more than the bins, ascending and of the samples' type; null if each sample is
+   *     its bin's number, an I32 that may be out of range
+   */
+  record Histogram(Program samples, Length length, @Nullable Program edges, Length bins, Column out)
+      implements Command {}
+
+  /**
+   * In warps of {@code width} consecutive items, each takes the item of the lane that {@code lanes}
+   * gives as an I32, or keeps its own if there is no such lane.
+   */
+  record Shuffle(Program items, Program lanes, Length length, int width, List<Column> out)
+      implements Command {}
+
+  /**
+   * For each warp, an I64 with a bit for each true flag, converted to {@code out}'s type.
+   *
+   * @param unanimous makes it 1 if no flag is false, and otherwise 0
+   */
+  record Ballot(Program flags, Length length, int width, boolean unanimous, Column out)
       implements Command {}
 
   /** A lower or upper bound for each needle, which has the type of the sorted items. */
@@ -77,8 +196,14 @@ public sealed interface Command {
       Column out)
       implements Command {}
 
-  /** Lets other code queue work on a column. */
-  record Foreign(Column column, Interop.DeviceWork work) implements Command {}
+  /** Lets other code queue work on some columns. */
+  record Foreign(List<Column> columns, Work work) implements Command {
+    /** Queues work on a {@code CUstream}, given each column's address. */
+    @FunctionalInterface
+    public interface Work {
+      void queue(long[] addresses, long stream);
+    }
+  }
 
   /** Runs what {@link Backend#record} made. */
   record Replay(Backend.Recording recording) implements Command {}

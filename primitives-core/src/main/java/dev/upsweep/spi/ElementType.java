@@ -81,15 +81,6 @@ public final class ElementType {
     return primitive;
   }
 
-  /**
-   * Widened values of this type, each behind a flag. Only operators see such items, so they have no
-   * {@link #dtype} of their own.
-   */
-  public ElementType flagged() {
-    ValueType flagged = value.flagged();
-    return new ElementType(dtype, flagged, flagged.leaves().stream().map(Storage::of).toList());
-  }
-
   @SuppressWarnings("unchecked")
   public <T> DType<T> dtype() {
     return (DType<T>) dtype;

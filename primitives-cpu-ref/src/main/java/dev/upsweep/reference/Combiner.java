@@ -9,6 +9,7 @@ import dev.upsweep.spi.host.Captures;
 import dev.upsweep.spi.host.Evaluator;
 import dev.upsweep.spi.host.HostColumns;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The items of a reduction or scan as Java values, with its operator and its output. */
 final class Combiner {
@@ -28,6 +29,17 @@ final class Combiner {
     return type.decode(items.item(index));
   }
 
+  /** Whether an item's last leaf is true. */
+  boolean flag(long index) {
+    long[] leaves = items.item(index);
+    return leaves[leaves.length - 1] != 0;
+  }
+
+  /** Item 0 of an {@code init}, if there is one. */
+  @Nullable Object start(@Nullable Program init) {
+    return init == null ? null : type.decode(new Evaluator(init).item(0));
+  }
+
   Object value(List<Long> leaves) {
     return type.decode(leaves.stream().mapToLong(Long::longValue).toArray());
   }
@@ -43,7 +55,7 @@ final class Combiner {
 
   /** As {@link #store}, for leaves that a record's constructor need not accept. */
   long[] storeLeaves(long index, long[] leaves) {
-    for (int leaf = 0; leaf < leaves.length; leaf++) {
+    for (int leaf = 0; leaf < out.size(); leaf++) {
       Column column = out.get(leaf);
       HostColumns.set(column, index, column.type().convert(type.leaves().get(leaf), leaves[leaf]));
     }

@@ -24,4 +24,22 @@ final class ReferencePartition {
     }
     return chosen;
   }
+
+  static void run(Command.ThreeWay command) {
+    Evaluator items = new Evaluator(command.items());
+    int flags = command.out().size();
+    long count = HostColumns.count(command.length());
+    long next = 0;
+    for (int part = 0; part < 3; part++) {
+      for (long i = 0; i < count && next < count; i++) {
+        long[] item = items.item(i);
+        if (part == (item[flags] != 0 ? 0 : item[flags + 1] != 0 ? 1 : 2)) {
+          HostColumns.store(command.out(), next++, item);
+        }
+      }
+      if (part < 2) {
+        HostColumns.set(part == 0 ? command.firstEnd() : command.secondEnd(), 0, next);
+      }
+    }
+  }
 }

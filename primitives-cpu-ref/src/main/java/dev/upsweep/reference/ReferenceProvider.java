@@ -29,10 +29,28 @@ public final class ReferenceProvider implements BackendProvider {
       return new long[] {ReferenceSelect.run(select)};
     } else if (command instanceof Command.Partition partition) {
       return new long[] {ReferencePartition.run(partition)};
+    } else if (command instanceof Command.ReduceRuns runs) {
+      return new long[] {ReferenceSegmentedScan.run(runs)};
+    } else if (command instanceof Command.Merge merge) {
+      return ReferenceMerge.run(merge);
+    } else if (command instanceof Command.SegmentedReduce reduce) {
+      ReferenceReduce.run(reduce);
     } else if (command instanceof Command.Scan scan) {
       ReferenceScan.run(scan);
+    } else if (command instanceof Command.SegmentedScan scan) {
+      ReferenceSegmentedScan.run(scan);
+    } else if (command instanceof Command.ThreeWay partition) {
+      ReferencePartition.run(partition);
     } else if (command instanceof Command.Sort sort) {
       ReferenceSort.run(sort);
+    } else if (command instanceof Command.MergeSort sort) {
+      ReferenceSort.run(sort);
+    } else if (command instanceof Command.Histogram histogram) {
+      ReferenceHistogram.run(histogram);
+    } else if (command instanceof Command.Shuffle shuffle) {
+      ReferenceWarp.run(shuffle);
+    } else if (command instanceof Command.Ballot ballot) {
+      ReferenceWarp.run(ballot);
     } else {
       ReferenceSearch.run((Command.Search) command);
     }

@@ -1,6 +1,8 @@
 package dev.upsweep.reference;
 
 import dev.upsweep.spi.Command;
+import dev.upsweep.spi.Offsets;
+import dev.upsweep.spi.host.Evaluator;
 import dev.upsweep.spi.host.HostColumns;
 
 /** The contract's tree, as it is defined. */
@@ -17,6 +19,23 @@ final class ReferenceReduce {
     return combiner.store(
         0,
         command.combinesInit() ? combiner.combine(combiner.value(command.init()), total) : total);
+  }
+
+  static void run(Command.SegmentedReduce command) {
+    Combiner combiner = new Combiner(command.items(), command.op(), command.out());
+    Evaluator inits = new Evaluator(command.inits());
+    Offsets offsets = command.segments();
+    long count = HostColumns.count(command.length());
+    for (long s = 0, segments = HostColumns.count(offsets.segments()); s < segments; s++) {
+      long from = HostColumns.offset(offsets, s, count);
+      long to = HostColumns.offset(offsets, s + 1, count);
+      if (from < to) {
+        Object init = command.op().type().decode(inits.item(s));
+        combiner.store(s, combiner.combine(init, reduce(combiner, from, to)));
+      } else {
+        combiner.storeLeaves(s, inits.item(s));
+      }
+    }
   }
 
   /** R(from, to): split at the largest power of two below the length. */

@@ -3,6 +3,7 @@ package dev.upsweep.reference;
 import dev.upsweep.spi.Command;
 import dev.upsweep.spi.host.Evaluator;
 import dev.upsweep.spi.host.HostColumns;
+import dev.upsweep.spi.host.HostOrder;
 import java.util.Comparator;
 
 /** A binary search for each needle. */
@@ -12,21 +13,26 @@ final class ReferenceSearch {
   static void run(Command.Search command) {
     Evaluator sorted = new Evaluator(command.sorted());
     Evaluator needles = new Evaluator(command.needles());
-    Comparator<long[]> order = ReferenceOrder.of(command.sorted(), command.descending());
+    Comparator<long[]> order = HostOrder.of(command.sorted(), command.descending());
+    long size = HostColumns.count(command.sortedLength());
     for (long i = 0, count = HostColumns.count(command.length()); i < count; i++) {
-      long[] needle = needles.item(i);
-      long low = 0;
-      long high = HostColumns.count(command.sortedLength());
-      while (low < high) {
-        long middle = low + (high - low) / 2;
-        int comparison = order.compare(sorted.item(middle), needle);
-        if (comparison < 0 || (comparison == 0 && command.upper())) {
-          low = middle + 1;
-        } else {
-          high = middle;
-        }
-      }
-      HostColumns.set(command.out(), i, low);
+      HostColumns.set(
+          command.out(), i, bound(sorted, size, needles.item(i), order, command.upper()));
     }
+  }
+
+  static long bound(
+      Evaluator sorted, long size, long[] needle, Comparator<long[]> order, boolean upper) {
+    long low = 0;
+    for (long high = size; low < high; ) {
+      long middle = low + (high - low) / 2;
+      int comparison = order.compare(sorted.item(middle), needle);
+      if (comparison < 0 || (comparison == 0 && upper)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 }

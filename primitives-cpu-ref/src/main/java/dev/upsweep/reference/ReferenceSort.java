@@ -2,37 +2,68 @@ package dev.upsweep.reference;
 
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Command;
+import dev.upsweep.spi.KeyOrder;
+import dev.upsweep.spi.Offsets;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.host.Evaluator;
 import dev.upsweep.spi.host.HostBuffer;
 import dev.upsweep.spi.host.HostColumns;
+import dev.upsweep.spi.host.HostOrder;
 import dev.upsweep.spi.host.PagedBuffer;
-import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiPredicate;
 
 /** A merge sort of the items' positions, which is stable, and works past 2^31 items. */
 final class ReferenceSort {
   private final List<Column> keys;
-  private final Comparator<long[]> order;
+  private final BiPredicate<long[], long[]> precedes;
   private final long[] left;
   private final long[] right;
+  private final HostBuffer positions;
+  private final HostBuffer merged;
 
-  private ReferenceSort(List<Column> keys, Comparator<long[]> order) {
+  private ReferenceSort(List<Column> keys, BiPredicate<long[], long[]> precedes, long count) {
     this.keys = keys;
-    this.order = order;
+    this.precedes = precedes;
     left = new long[keys.size()];
     right = new long[keys.size()];
+    int width = count >>> Integer.SIZE == 0 ? Integer.BYTES : Long.BYTES;
+    positions = new PagedBuffer(width, count);
+    merged = new PagedBuffer(width, count);
+    for (long i = 0; i < count; i++) {
+      positions.set(i, i);
+    }
   }
 
   static void run(Command.Sort command) {
     long count = command.count();
     List<Column> keys = evaluate(command.keys(), count);
     List<Column> values = command.values() == null ? List.of() : evaluate(command.values(), count);
-    HostBuffer positions =
-        new ReferenceSort(keys, ReferenceOrder.of(command.keys(), command.descending()))
-            .sort(count);
-    gather(keys, positions, command.keysOut(), count);
-    gather(values, positions, command.valuesOut(), count);
+    KeyOrder order = new KeyOrder(keys.size(), command.descending(), null);
+    ReferenceSort sort = new ReferenceSort(keys, HostOrder.precedes(command.keys(), order), count);
+    sort.sort(0, count);
+    gather(keys, sort.positions, command.keysOut(), count);
+    gather(values, sort.positions, command.valuesOut(), count);
+  }
+
+  static void run(Command.MergeSort command) {
+    long count = HostColumns.count(command.length());
+    List<Column> items = evaluate(command.items(), count);
+    ReferenceSort sort =
+        new ReferenceSort(
+            items.subList(0, command.order().leaves()),
+            HostOrder.precedes(command.items(), command.order()),
+            count);
+    Offsets offsets = command.segments();
+    if (offsets == null) {
+      sort.sort(0, count);
+    } else {
+      for (long s = 0, segments = HostColumns.count(offsets.segments()); s < segments; s++) {
+        sort.sort(HostColumns.offset(offsets, s, count), HostColumns.offset(offsets, s + 1, count));
+      }
+    }
+    List<Column> stored = items.subList(items.size() - command.out().size(), items.size());
+    gather(stored, sort.positions, command.out(), count);
   }
 
   private static List<Column> evaluate(Program program, long count) {
@@ -55,33 +86,24 @@ final class ReferenceSort {
     }
   }
 
-  private HostBuffer sort(long count) {
-    int width = count >>> Integer.SIZE == 0 ? Integer.BYTES : Long.BYTES;
-    HostBuffer runs = new PagedBuffer(width, count);
-    HostBuffer merged = new PagedBuffer(width, count);
-    for (long i = 0; i < count; i++) {
-      runs.set(i, i);
+  private void sort(long from, long to) {
+    if (to - from < 2) {
+      return;
     }
-    for (long run = 1; run < count; run *= 2) {
-      for (long from = 0; from < count; from += 2 * run) {
-        merge(runs, merged, from, Math.min(from + run, count), Math.min(from + 2 * run, count));
-      }
-      HostBuffer spare = runs;
-      runs = merged;
-      merged = spare;
-    }
-    return runs;
-  }
-
-  private void merge(HostBuffer runs, HostBuffer merged, long from, long middle, long to) {
+    long middle = from + (to - from) / 2;
+    sort(from, middle);
+    sort(middle, to);
     long a = from;
     long b = middle;
     for (long i = from; i < to; i++) {
-      boolean takeLeft =
-          b == to
-              || (a < middle
-                  && order.compare(key(runs.get(a), left), key(runs.get(b), right)) <= 0);
-      merged.set(i, runs.get(takeLeft ? a++ : b++));
+      boolean takesRight =
+          a == middle
+              || (b < to
+                  && precedes.test(key(positions.get(b), right), key(positions.get(a), left)));
+      merged.set(i, positions.get(takesRight ? b++ : a++));
+    }
+    for (long i = from; i < to; i++) {
+      positions.set(i, merged.get(i));
     }
   }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * copies and transforms by itself, and leaves the algorithms to its owner.
  */
 public final class HostBackend implements Backend {
-  /** Runs a reduction, scan, selection, sort or search. */
+  /** Runs any command that is more than a copy or a transform. */
   @FunctionalInterface
   public interface Algorithms {
     /** Returns the marker's {@linkplain Marker#result result}, or throws the data's failure. */

@@ -2,6 +2,7 @@ package dev.upsweep.spi.host;
 
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Length;
+import dev.upsweep.spi.Offsets;
 import java.util.List;
 
 /** Reads and writes items in columns of host memory. */
@@ -26,5 +27,14 @@ public final class HostColumns {
   public static long count(Length length) {
     Column count = length.count();
     return count == null ? length.bound() : Math.min(get(count, 0), length.bound());
+  }
+
+  /** Where a segment starts, among so many items. */
+  public static long offset(Offsets offsets, long segment, long items) {
+    Column starts = offsets.starts();
+    if (starts != null) {
+      return Math.min(get(starts, segment), items);
+    }
+    return segment > items / offsets.step() ? items : segment * offsets.step();
   }
 }

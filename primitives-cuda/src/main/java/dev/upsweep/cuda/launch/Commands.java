@@ -15,10 +15,28 @@ public final class Commands {
       CudaReduce.run(gpu, reduce);
     } else if (command instanceof Command.Scan scan) {
       CudaScan.run(gpu, scan);
+    } else if (command instanceof Command.SegmentedReduce reduce) {
+      CudaSegmentedReduce.run(gpu, reduce);
+    } else if (command instanceof Command.SegmentedScan scan) {
+      CudaSegmentedScan.run(gpu, scan);
+    } else if (command instanceof Command.ReduceRuns runs) {
+      CudaSegmentedScan.run(gpu, runs);
     } else if (command instanceof Command.Select select) {
       CudaSelect.run(gpu, select);
     } else if (command instanceof Command.Partition partition) {
       CudaPartition.run(gpu, partition);
+    } else if (command instanceof Command.ThreeWay partition) {
+      CudaPartition.run(gpu, partition);
+    } else if (command instanceof Command.MergeSort sort) {
+      CudaMergeSort.run(gpu, sort);
+    } else if (command instanceof Command.Merge merge) {
+      CudaMerge.run(gpu, merge);
+    } else if (command instanceof Command.Histogram histogram) {
+      CudaHistogram.run(gpu, histogram);
+    } else if (command instanceof Command.Shuffle shuffle) {
+      CudaWarp.run(gpu, shuffle);
+    } else if (command instanceof Command.Ballot ballot) {
+      CudaWarp.run(gpu, ballot);
     } else if (command instanceof Command.Sort sort) {
       CudaSort.run(gpu, sort);
     } else if (command instanceof Command.Search search) {

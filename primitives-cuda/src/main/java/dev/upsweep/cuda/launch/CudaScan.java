@@ -8,10 +8,9 @@ import dev.upsweep.kernels.KernelFamily;
 import dev.upsweep.spi.Command;
 import dev.upsweep.spi.Length;
 import dev.upsweep.spi.Program;
+import dev.upsweep.spi.Step;
 import dev.upsweep.spi.Storage;
-import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 
 /** Launches device/scan.cuh. */
 final class CudaScan {
@@ -26,11 +25,14 @@ final class CudaScan {
     }
     List<Storage> types = command.op().type().leaves();
     int width = WordLayout.width(types);
-    List<Long> init =
-        Objects.requireNonNullElse(command.init(), Collections.nCopies(types.size(), 0L));
+    Program init = Plain.orZeros(command.init(), types);
+    Step.Constant constant =
+        init.steps().size() == 1 && init.steps().get(0).action() instanceof Step.Constant c
+            ? c
+            : null;
     Program items = Stager.fit(gpu, command.items(), length);
     Plain.Match plain =
-        Plain.isAligned(command.out().get(0))
+        constant != null && Plain.isAligned(command.out().get(0))
             ? Plain.match(KERNELS, items, command.op(), command.out())
             : null;
     Tiling tiling =
@@ -41,7 +43,7 @@ final class CudaScan {
       plain == null ? 0 : plain.in().address(),
       0,
       command.out().get(0).address(),
-      init.get(0),
+      constant == null ? 0 : constant.bits(),
       length.bound(),
       Tiling.countAddress(length),
       workspace.counters(),
@@ -53,7 +55,7 @@ final class CudaScan {
     if (plain != null) {
       gpu.launch(tiling.spec(), tiles, tiling.threads(), 0, parameters);
     } else {
-      Items start = Items.packed(Plain.constant(types, init));
+      Items start = Items.packed(init);
       gpu.launch(
           new OpenKernel(
               tiling.spec(), Items.packed(items), start, command.op(), types, command.out()),

@@ -30,14 +30,6 @@ final class CudaSearch {
     gpu.launch(
         new OpenKernel(spec, needles, sorted, null, List.of(Storage.I64), List.of(command.out())),
         Tiling.tiles(length.bound(), spec.number("threads")),
-        0,
-        0,
-        0,
-        0,
-        length.bound(),
-        Tiling.countAddress(length),
-        sortedLength.bound(),
-        Tiling.countAddress(sortedLength),
-        command.upper() ? 1 : 0);
+        new Parameters().add(length).add(sortedLength).then(command.upper() ? 1 : 0));
   }
 }

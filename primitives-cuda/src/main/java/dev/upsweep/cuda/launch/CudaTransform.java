@@ -55,11 +55,6 @@ final class CudaTransform {
     gpu.launch(
         new OpenKernel(tiling.spec(), items, null, null, stored, out),
         tiling.tiles(length),
-        0,
-        0,
-        0,
-        0,
-        length.bound(),
-        Tiling.countAddress(length));
+        new Parameters().add(length).then());
   }
 }

@@ -9,6 +9,7 @@ import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Step;
 import dev.upsweep.spi.Storage;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -94,5 +95,10 @@ final class Plain {
           program.add(new Step.Constant(leaves.get(i)), List.of(), Step.ALWAYS, types.get(i)));
     }
     return program.build(outputs);
+  }
+
+  /** The {@code init} of an exclusive scan, or zeros for the hook of an inclusive one. */
+  static Program orZeros(@Nullable Program init, List<Storage> types) {
+    return init != null ? init : constant(types, Collections.nCopies(types.size(), 0L));
   }
 }

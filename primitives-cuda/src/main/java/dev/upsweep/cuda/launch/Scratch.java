@@ -16,6 +16,13 @@ record Scratch(long address) implements Buffer {
     return types.stream().map(type -> column(gpu, type, count)).toList();
   }
 
+  /** The address of cleared scratch. */
+  static long zeroed(Gpu gpu, long bytes) {
+    long address = gpu.scratch(bytes);
+    gpu.zero(address, bytes);
+    return address;
+  }
+
   @Override
   public boolean mayAlias(Buffer other) {
     return false;

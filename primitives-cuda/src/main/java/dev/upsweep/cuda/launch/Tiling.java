@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param inlinedPacks how many packs' worth of loads the kernel's code holds
  */
 record Tiling(KernelSpec spec, int threads, int packs, int packItems, int inlinedPacks) {
+  static final int WARP = 32;
+
   /**
    * How far ahead of its own tile a block has L2 fetch, in a kernel whose tiles wait for each
    * other.
@@ -24,7 +26,7 @@ record Tiling(KernelSpec spec, int threads, int packs, int packItems, int inline
   private static final int PREFETCH_BYTES = 2 << 20;
 
   /** Inlined instructions past which a kernel takes the driver more than about a second. */
-  private static final int MAX_INLINED = 8000;
+  static final int MAX_INLINED = 8000;
 
   private static final Map<KernelSpec, Tiling> ROWS = new ConcurrentHashMap<>();
 
@@ -38,6 +40,8 @@ record Tiling(KernelSpec spec, int threads, int packs, int packItems, int inline
     int inlined =
         switch (spec.family()) {
           case "scan" -> spec.number("batch") + Math.min(spec.number("batch"), 4);
+          case "segmented_scan" -> 2 * spec.number("batch");
+          case "segmented_reduce" -> 3 * packs;
           case "partition" -> 4 * packs;
           default -> 2 * packs;
         };

@@ -3,6 +3,7 @@ package dev.upsweep.cuda.runtime;
 import dev.upsweep.Allocator;
 import dev.upsweep.cuda.launch.Commands;
 import dev.upsweep.cuda.launch.Gpu;
+import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Command;
 import dev.upsweep.spi.Storage;
 import java.util.List;
@@ -24,7 +25,8 @@ final class StreamPlan extends Plan {
     if (command instanceof Command.Replay replay) {
       ((CudaGraph) replay.recording()).planReplay(this);
     } else if (command instanceof Command.Foreign foreign) {
-      add(handle -> foreign.work().queue(foreign.column().address(), handle));
+      long[] addresses = foreign.columns().stream().mapToLong(Column::address).toArray();
+      add(handle -> foreign.work().queue(addresses, handle));
     } else if (command instanceof Command.Copy copy && HostCopies.touchesHost(copy)) {
       add(handle -> HostCopies.run(backend, copy, handle));
     } else {

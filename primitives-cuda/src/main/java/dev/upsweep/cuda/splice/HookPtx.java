@@ -3,6 +3,7 @@ package dev.upsweep.cuda.splice;
 import static java.util.Objects.requireNonNull;
 
 import dev.upsweep.cuda.ptx.PtxWriter;
+import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Step;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the block that replaces one marker. access/open.cuh is the other side of this. */
 final class HookPtx {
@@ -41,6 +43,9 @@ final class HookPtx {
       case "op" -> op(requireNonNull(kernel.op()));
       case "store" -> store();
       case "move" -> move(kernel.load());
+      case "carry" -> carry(requireNonNull(kernel.carry()));
+      case "precedes" -> precedes(requireNonNull(kernel.precedence()));
+      case "disorder" -> disorder(requireNonNull(kernel.precedence()).disorder());
       case "prefetch" ->
           directLoads(kernel.load().program())
               .forEach(step -> programs.column(step).prefetch(hook));
@@ -68,7 +73,7 @@ final class HookPtx {
           Program.INDEX, values.compute(Storage.I64, "add.s64", hook.first(), hook.offset(item)));
       loaded.forEach((value, registers) -> known.put(value, registers.get(item)));
       // A broadcast flag would be true past the end too, but no other plain load needs a guard.
-      boolean guarded = !hook.full() && !(onlyLoads && kernel.load().form() != Items.Form.FLAGGED);
+      boolean guarded = !hook.full() && !(onlyLoads && kernel.load().form().flags() == 0);
       String skip = guarded ? values.test("le.s32", hook.valid(), hook.offset(item)) : null;
       items.add(
           programs.orZeros(
@@ -80,15 +85,13 @@ final class HookPtx {
   private void load(Items items) {
     List<Storage> types = items.program().outputTypes();
     List<String> all = new ArrayList<>();
-    List<String> flags = new ArrayList<>();
-    for (List<String> leaves : evaluate(items.program())) {
-      int last = leaves.size() - 1;
+    int firstFlag = types.size() - items.form().flags();
+    List<List<String>> evaluated = evaluate(items.program());
+    for (List<String> leaves : evaluated) {
       switch (items.form()) {
-        case PACKED -> all.addAll(padded(words.pack(types, leaves)));
-        case FLAGGED -> {
-          all.addAll(padded(words.pack(types.subList(0, last), leaves.subList(0, last))));
-          flags.add(leaves.get(last));
-        }
+        case PACKED, FLAGGED, TWICE_FLAGGED ->
+            all.addAll(
+                padded(words.pack(types.subList(0, firstFlag), leaves.subList(0, firstFlag))));
         case ASCENDING_KEY -> all.addAll(padded(words.orderKey(types, leaves)));
         case DESCENDING_KEY ->
             all.addAll(
@@ -98,8 +101,8 @@ final class HookPtx {
                         .toList()));
       }
     }
-    if (!flags.isEmpty()) {
-      all.add(words.bits(flags));
+    for (int leaf = firstFlag; leaf < types.size(); leaf++) {
+      all.add(words.bits(column(evaluated, leaf)));
     }
     give(all);
   }
@@ -118,6 +121,44 @@ final class HookPtx {
                     types,
                     null,
                     abandon -> programs.call(op.function(), bothTypes, both, types, abandon)))));
+  }
+
+  private void precedes(OpenKernel.Precedence precedence) {
+    List<Storage> stored = kernel.stored();
+    give(
+        List.of(
+            new PrecedencePtx(out, programs, precedence)
+                .precedes(stored, take(0, stored), take(1, stored))));
+  }
+
+  private void disorder(@Nullable BoundFunction report) {
+    if (report != null) {
+      List<Storage> number = List.of(Storage.I64);
+      List<String> found = List.of(values.compute(Storage.I64, "mov.b64", hook.first()));
+      programs.orZeros(
+          number, null, abandon -> programs.call(report, number, found, number, abandon));
+    }
+  }
+
+  /** The kernel gives each item's source, as two words. */
+  private void carry(OpenKernel.Carry carry) {
+    Program program = carry.items();
+    List<List<String>> items = new ArrayList<>();
+    for (int item = 0; item < hook.items(); item++) {
+      List<String> source = List.of("%hook_in" + 2 * item, "%hook_in" + (2 * item + 1));
+      Map<Integer, String> known = new HashMap<>();
+      known.put(Program.INDEX, words.unpack(List.of(Storage.I64), source).get(0));
+      items.add(
+          programs.orZeros(
+              program.outputTypes(), null, abandon -> programs.item(program, known, abandon)));
+    }
+    for (int leaf = 0; leaf < carry.out().size(); leaf++) {
+      programs.column(carry.out(), leaf).store(hook, column(items, leaf));
+    }
+  }
+
+  private static List<String> column(List<List<String>> items, int leaf) {
+    return items.stream().map(item -> item.get(leaf)).toList();
   }
 
   private void store() {
@@ -144,18 +185,16 @@ final class HookPtx {
   }
 
   private void store(List<List<String>> items) {
-    for (int i = 0; i < kernel.out().size(); i++) {
-      int leaf = i;
-      Storage from = kernel.stored().get(leaf);
+    int skipped = kernel.stored().size() - kernel.out().size();
+    for (int leaf = 0; leaf < kernel.out().size(); leaf++) {
+      Storage from = kernel.stored().get(skipped + leaf);
       Storage to = kernel.out().get(leaf).type();
       programs
           .column(kernel.out(), leaf)
           .store(
               hook,
-              items.stream()
-                  .map(
-                      item ->
-                          from == to ? item.get(leaf) : values.convert(from, to, item.get(leaf)))
+              column(items, skipped + leaf).stream()
+                  .map(value -> from == to ? value : values.convert(from, to, value))
                   .toList());
     }
   }

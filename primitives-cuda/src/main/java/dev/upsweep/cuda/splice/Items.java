@@ -16,9 +16,15 @@ public record Items(Program program, Form form, int keyWord) {
      * The same, but the last leaf is a flag, and the flags' bits follow all the items in one word.
      */
     FLAGGED,
+    /** The same with two flags, and a word for each. */
+    TWICE_FLAGGED,
     /** Unsigned words, the most significant first, that compare as the items do. */
     ASCENDING_KEY,
-    DESCENDING_KEY
+    DESCENDING_KEY;
+
+    int flags() {
+      return this == FLAGGED ? 1 : this == TWICE_FLAGGED ? 2 : 0;
+    }
   }
 
   public Items(Program program, Form form) {

@@ -7,6 +7,7 @@ import dev.upsweep.lambda.Closure;
 import dev.upsweep.lambda.FailureSite;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Column;
+import dev.upsweep.spi.KeyOrder;
 import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Step;
@@ -115,6 +116,31 @@ public final class Signature {
     shape.add(NONE);
     kernel.stored().forEach(type -> shape.add(code(type)));
     addOutputs(kernel.out(), /* inPacks= */ true);
+    OpenKernel.Carry carry = kernel.carry();
+    if (carry != null) {
+      add(carry.items(), /* inPacks= */ false);
+      addOutputs(carry.out(), /* inPacks= */ false);
+    }
+    OpenKernel.Precedence precedence = kernel.precedence();
+    if (precedence != null) {
+      add(precedence);
+    }
+  }
+
+  private void add(OpenKernel.Precedence precedence) {
+    KeyOrder order = precedence.order();
+    shape.add(order.descending() ? -order.leaves() : order.leaves());
+    Program keys = precedence.keys();
+    shape.add(keys == null ? 0 : 1);
+    if (keys != null) {
+      add(keys, /* inPacks= */ false);
+    }
+    for (BoundFunction function : Arrays.asList(order.precedes(), precedence.disorder())) {
+      shape.add(function == null ? 0 : 1);
+      if (function != null) {
+        add(function);
+      }
+    }
   }
 
   public static Signature of(OpenKernel kernel) {

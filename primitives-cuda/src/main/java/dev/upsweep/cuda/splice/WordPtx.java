@@ -84,7 +84,8 @@ final class WordPtx {
     return words;
   }
 
-  private String unsignedOrder(Storage type, String stored) {
+  /** Unsigned bits of the same width, in the natural order. */
+  String unsignedOrder(Storage type, String stored) {
     int width = ValuePtx.width(type);
     long sign = 1L << (type.bits() - 1);
     long ones = sign | (sign - 1);

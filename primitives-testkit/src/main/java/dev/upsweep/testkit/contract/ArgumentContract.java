@@ -75,7 +75,7 @@ public abstract class ArgumentContract extends Contract {
         () -> Reduce.of(p, three, (Integer) null, Ops.sum()),
         () -> Reduce.of(p, three, 0, null),
         () -> Reduce.into(p, three, null, Ops.sum(), out.slice(0, 1)),
-        () -> Scan.exclusive(p, three, null, Ops.sum()),
+        () -> Scan.exclusive(p, three, (Integer) null, Ops.sum()),
         () -> Scan.exclusiveInto(p, three, null, Ops.sum(), out),
         () -> Scan.inclusiveInto(p, three, null, out),
         () -> Select.flagged(p, three, null),

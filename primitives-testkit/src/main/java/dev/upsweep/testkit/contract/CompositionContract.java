@@ -166,7 +166,6 @@ public abstract class CompositionContract extends Contract {
         .isThrownBy(() -> Reduce.segmentedInto(p, xs, Segments.ofLength(2), 0, Ops.sum(), out))
         .withMessageContaining("lengths differ: 2 and 5");
     assertThat(out.toList()).containsOnly(0);
-    assertThatExceptionOfType(ArithmeticException.class).isThrownBy(p::synchronize);
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.upsweep.Histogram;
+import dev.upsweep.MutableVec;
 import dev.upsweep.Select;
 import dev.upsweep.Vec;
 import dev.upsweep.testdata.Storage;
@@ -114,6 +115,37 @@ public abstract class HistogramContract extends Contract {
         counts(
             Arrays.stream(xs).map(x -> bin(Storage.I64, x, bins, Long.MIN_VALUE, Long.MAX_VALUE)),
             bins));
+  }
+
+  @Test
+  void rangesOfUpTo32BitsAreExactAtEveryEdge() {
+    for (long width : new long[] {1, 7, 1_000, 1L << 31, 4_294_967_291L, (1L << 32) - 1}) {
+      for (int bins : new int[] {1, 3, 1_000}) {
+        long[] samples =
+            LongStream.rangeClosed(0, bins)
+                .flatMap(bin -> LongStream.rangeClosed(-1, 1).map(off -> bin * width / bins + off))
+                .toArray();
+        long[] expected = new long[bins];
+        LongStream.of(samples)
+            .filter(x -> x >= 0 && x < width)
+            .forEach(x -> expected[(int) (x * bins / width)]++);
+        assertThat(
+                Histogram.even(p, longs(samples).map(x -> x - 5), bins, -5L, width - 5)
+                    .toLongArray())
+            .isEqualTo(expected);
+      }
+    }
+  }
+
+  @Test
+  void countsReplaceWhatTheirVectorHeld() {
+    MutableVec<Long> xs = longs(0, 2, 2, 9);
+    Histogram.evenInto(p, xs, 4, 0L, 4L, xs);
+    assertThat(xs.toLongArray()).containsExactly(1, 0, 2, 0);
+    MutableVec<Long> narrow = stored(Storage.U32, 7, 7, 7, 7);
+    Histogram.edgesInto(p, xs, longs(0, 1, 3), narrow.stride(2));
+    assertThat(narrow.toLongArray()).containsExactly(2, 7, 2, 7);
+    assertThatIllegalArgumentException().isThrownBy(() -> Histogram.evenInto(p, xs, 5, 0L, 4L, xs));
   }
 
   @Test

@@ -3,9 +3,11 @@ package dev.upsweep.testkit.contract;
 import static dev.upsweep.testkit.contract.VecAssertions.assertSameItems;
 import static dev.upsweep.testkit.contract.VecAssertions.assertValues;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.upsweep.DType;
 import dev.upsweep.Merge;
+import dev.upsweep.MutableVec;
 import dev.upsweep.Order;
 import dev.upsweep.Pairs;
 import dev.upsweep.Policy;
@@ -90,6 +92,18 @@ public abstract class MergeContract extends Contract {
     assertThat(Merge.union(p, a, b, up).toIntArray()).containsExactly(1, 2, 2, 2, 3, 5, 5);
     assertThat(Merge.intersection(p, a, b, up).toIntArray()).containsExactly(2, 2, 5);
     assertThat(Merge.difference(p, a, b, up).toIntArray()).containsExactly(1, 2);
+  }
+
+  @Test
+  void aMergeMayOverwriteItsInputsAndNarrowsAsItStores() {
+    MutableVec<Integer> xs = ints(1, 4, 300, 2, 3);
+    Merge.keysInto(p, xs.slice(0, 3), xs.slice(3, 5), Order.ascending(), xs);
+    assertThat(xs.toIntArray()).containsExactly(1, 2, 3, 4, 300);
+    MutableVec<Integer> bytes = p.allocate(DType.U8, 6);
+    Merge.keysInto(p, xs, ints(200), Order.ascending(), bytes);
+    assertThat(bytes.toIntArray()).containsExactly(1, 2, 3, 4, 200, 44);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Merge.keysInto(p, xs, xs, Order.ascending(), bytes));
   }
 
   @Test

@@ -121,17 +121,29 @@ public abstract class RankingContract extends Contract {
   @Test
   void anInconsistentComparatorLosesNoItemAndStaysInBounds() {
     Order<Integer> erratic = Order.by((a, b) -> (a * 31 + b * 17) % 3 - 1);
-    Vec<Integer> xs = counting(1_003);
-    int[] array = xs.toIntArray();
-    assertThatIllegalArgumentException()
-        .isThrownBy(Sort.inPlace(p, Vec.of(array), erratic)::await)
-        .withMessageContaining("not a consistent order");
-    assertThat(array).isEqualTo(xs.toIntArray());
-    assertThatIllegalArgumentException().isThrownBy(Sort.indices(p, xs, erratic)::toList);
-    assertThat(Merge.keys(p, xs, xs, erratic).toList())
-        .hasSize(2_006)
-        .allMatch(x -> x >= 0 && x < 1_003);
-    assertThatIllegalArgumentException().isThrownBy(Select.topK(p, xs, 500, erratic)::await);
+    for (int size : new int[] {1_003, 20_001}) {
+      Vec<Integer> xs = counting(size);
+      int[] array = xs.toIntArray();
+      mayFindDisorder(() -> Sort.inPlace(p, Vec.of(array), erratic).await());
+      assertThat(Arrays.stream(array).sorted().toArray()).isEqualTo(xs.toIntArray());
+      mayFindDisorder(
+          () -> assertThat(Sort.indices(p, xs, erratic).toList()).doesNotHaveDuplicates());
+      mayFindDisorder(
+          () ->
+              assertThat(Select.topK(p, xs, 500, erratic).values().toList())
+                  .doesNotHaveDuplicates());
+      assertThat(Merge.keys(p, xs, xs, erratic).toList())
+          .hasSize(2 * size)
+          .allMatch(x -> x >= 0 && x < size);
+    }
+  }
+
+  private static void mayFindDisorder(Runnable check) {
+    try {
+      check.run();
+    } catch (IllegalArgumentException e) {
+      assertThat(e).hasMessageContaining("not a consistent order");
+    }
   }
 
   @Test

@@ -3,7 +3,9 @@ package dev.upsweep.testkit.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upsweep.DType;
+import dev.upsweep.Histogram;
 import dev.upsweep.IndexFn;
+import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Ops;
 import dev.upsweep.Order;
@@ -12,6 +14,7 @@ import dev.upsweep.Reduce;
 import dev.upsweep.Scalar;
 import dev.upsweep.Scan;
 import dev.upsweep.Search;
+import dev.upsweep.Segments;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
 import dev.upsweep.Split;
@@ -207,6 +210,38 @@ public abstract class ScaleContract extends Contract {
         Search.upperBound(p, sorted, sorted, Order.ascending()),
         total,
         i -> Math.min((i | 1) + 1, total));
+  }
+
+  @Test
+  void segments() {
+    long late = limit + 5;
+    long rest = size - late;
+    Segments two = Segments.ofOffsets(longs(0, late, late, size));
+    Vec<Long> ones = Vec.constant(DType.I64, 1L, size);
+    assertThat(Reduce.segmented(p, ones, two, 0L, Ops.sum()).toLongArray())
+        .containsExactly(late, 0, rest);
+    assertItems(
+        Scan.exclusive(p, ones.cast(DType.I32), two, 0, Ops.sum()),
+        size,
+        i -> (long) (int) (i < late ? i : i - late));
+    assertThat(Histogram.even(p, Vec.range(size), 2, 0L, 2 * late).toLongArray())
+        .containsExactly(late, rest);
+  }
+
+  @Test
+  void merge() {
+    Vec<Integer> half = Vec.tabulate(size / 2, i -> key(2 * i));
+    assertItems(Merge.keys(p, half, half, Order.ascending()), size / 2 * 2, i -> (long) key(i));
+    assertThat(
+            Merge.difference(p, half, half.slice(0, size / 2 - 1), Order.ascending()).toIntArray())
+        .containsExactly(key(size / 2 * 2 - 2));
+  }
+
+  @Test
+  void mergeSort() {
+    long last = size - 1;
+    Vec<Integer> falling = Vec.tabulate(size, i -> key(last - i));
+    assertItems(Sort.keys(p, falling, Order.by(Integer::compare)), size, i -> (long) key(i));
   }
 
   private void assertItems(Vec<? extends Number> actual, long count, IndexFn<Long> itemAt) {

@@ -169,6 +169,17 @@ public abstract class SegmentedContract extends Contract {
   }
 
   @Test
+  void scansMayOverwriteTheirItemsAndTheirKeys() {
+    MutableVec<Integer> xs = ints(1, 1, 2, 2, 2, 1);
+    Scan.inclusiveInto(p, xs, Segments.ofRuns(xs), Ops.sum(), xs);
+    assertThat(xs.toIntArray()).containsExactly(1, 2, 2, 4, 6, 1);
+    Scan.exclusiveInto(p, xs, Segments.ofLength(4), 10, Ops.sum(), xs);
+    assertThat(xs.toIntArray()).containsExactly(10, 11, 13, 15, 10, 16);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Scan.inclusiveInto(p, xs, Segments.ofLength(4), Ops.sum(), ints(0)));
+  }
+
+  @Test
   void operatorsNeverCrossASegmentsEdge() {
     Vec<Integer> xs = Vec.tabulate(1_537, i -> (int) (i / 100));
     Op<Integer> same =
@@ -224,7 +235,7 @@ public abstract class SegmentedContract extends Contract {
   }
 
   @Test
-  void theWidestRecordsCanBeReducedButNotScanned() {
+  void theWidestRecordsAreReducedAndScanned() {
     Vec<Accumulators.BothWays> xs = Vec.tabulate(40, Accumulators.BothWays::of);
     Accumulators.BothWays init = Accumulators.BothWays.of(-1);
     Segments one = Segments.ofLength(40);
@@ -232,9 +243,15 @@ public abstract class SegmentedContract extends Contract {
         .containsExactly(
             Definitions.reduce(
                 listOf(40, Accumulators.BothWays::of), init, Accumulators.BothWays::then));
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> Scan.inclusive(p, xs, one, Accumulators.BothWays::then))
-        .withMessageContaining("at most 63 bytes");
+    List<Accumulators.BothWays> prefixes =
+        Definitions.inclusiveScan(
+            listOf(40, Accumulators.BothWays::of), Accumulators.BothWays::then);
+    assertValues(Scan.inclusive(p, xs, one, Accumulators.BothWays::then), prefixes);
+    assertThat(
+            Reduce.byRuns(p, Vec.tabulate(40, i -> 0), xs, Accumulators.BothWays::then)
+                .values()
+                .toList())
+        .containsExactly(prefixes.get(39));
   }
 
   @Test
@@ -258,6 +275,10 @@ public abstract class SegmentedContract extends Contract {
               .isEqualTo(
                   Definitions.reduce(
                       listOf(xs.size(), i -> xs.items().get(i) / 3f), 0.1f + 0.2f, Float::sum));
+          assertValues(
+              Scan.exclusive(p, xs.vec().map(x -> x / 3f), init, Ops.sum()),
+              Definitions.exclusiveScan(
+                  listOf(xs.size(), i -> xs.items().get(i) / 3f), 0.1f + 0.2f, Float::sum));
         });
     assertThat(Reduce.of(p, ints(2, 3), Reduce.max(p, ints(9)), (a, b) -> a).join()).isEqualTo(9);
   }

@@ -1,10 +1,10 @@
 package dev.upsweep.testkit.oracle;
 
 import dev.upsweep.DeviceException;
+import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Command;
 import dev.upsweep.spi.Marker;
-import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Storage;
 import dev.upsweep.spi.host.ArrayBuffer;
 import dev.upsweep.spi.host.HostBuffer;
@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares what a backend did with what the reference predicted, as far as the contract promises.
@@ -60,16 +61,33 @@ final class Comparison {
     return found;
   }
 
-  /** A lost device is no mismatch, and an operator may fail on any run of neighbours. */
+  /**
+   * A lost device is no mismatch. An operator may fail on any run of neighbours, and a sort on any
+   * inconsistency of its comparator.
+   */
   private boolean mayFailAlone(RuntimeException failure) {
-    Operator op =
-        command instanceof Command.Reduce c
-            ? c.op()
-            : command instanceof Command.Scan c ? c.op() : null;
+    BoundFunction function = appliedUnpredictably();
     return failure instanceof DeviceException
-        || (op != null
-            && op.function().closure().get().function().sites().stream()
+        || (function != null
+            && function.closure().get().function().sites().stream()
                 .anyMatch(site -> site.toException(0, 0).getClass().isInstance(failure)));
+  }
+
+  private @Nullable BoundFunction appliedUnpredictably() {
+    if (command instanceof Command.Reduce c) {
+      return c.op().function();
+    } else if (command instanceof Command.SegmentedReduce c) {
+      return c.op().function();
+    } else if (command instanceof Command.Scan c) {
+      return c.op().function();
+    } else if (command instanceof Command.SegmentedScan c) {
+      return c.op().function();
+    } else if (command instanceof Command.ReduceRuns c) {
+      return c.op().function();
+    }
+    return command instanceof Command.MergeSort c && c.order().precedes() != null
+        ? c.disorder()
+        : null;
   }
 
   LongUnaryOperator expectedItems(Output output) {

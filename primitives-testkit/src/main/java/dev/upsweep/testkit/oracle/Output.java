@@ -10,6 +10,7 @@ import dev.upsweep.spi.host.Evaluator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,44 @@ record Output(
             c.count(),
             provenance.computed(c.values())::get);
       }
+    } else if (command instanceof Command.SegmentedReduce c) {
+      addResult(all, c.out(), c.segments().segments(), memory, leaf -> true);
+    } else if (command instanceof Command.SegmentedScan c) {
+      addResult(all, c.out(), c.length(), memory, leaf -> true);
+    } else if (command instanceof Command.ReduceRuns c) {
+      Length runs = new Length(c.capacity(), c.runs());
+      List<Boolean> computed = provenance.computed(c.keys());
+      add(all, "the keys", c.keysOut(), memory.count(runs), runs.bound(), computed::get);
+      addResult(all, c.out(), runs, memory, leaf -> true);
+      add(all, "the number of runs", List.of(c.runs()), 1, 1, leaf -> false);
+    } else if (command instanceof Command.ThreeWay c) {
+      addResult(all, c.out(), c.length(), memory, provenance.computed(c.items())::get);
+      add(all, "the ends of the parts", List.of(c.firstEnd(), c.secondEnd()), 1, 1, leaf -> false);
+    } else if (command instanceof Command.MergeSort c) {
+      addResult(all, c.out(), c.length(), memory, last(provenance.computed(c.items()), c.out()));
+    } else if (command instanceof Command.Merge c) {
+      long count = Math.min(memory.count(c.aLength()) + memory.count(c.bLength()), c.capacity());
+      if (c.selected() != null) {
+        count = memory.count(new Length(c.capacity(), c.selected()));
+        add(all, "the number selected", List.of(c.selected()), 1, 1, leaf -> false);
+      }
+      IntPredicate computed =
+          last(provenance.computed(c.a()), c.out()).or(last(provenance.computed(c.b()), c.out()));
+      add(all, "the result", c.out(), count, c.capacity(), computed);
+    } else if (command instanceof Command.Histogram c) {
+      addResult(all, List.of(c.out()), c.bins(), memory, leaf -> false);
+    } else if (command instanceof Command.Shuffle c) {
+      addResult(all, c.out(), c.length(), memory, provenance.computed(c.items())::get);
+    } else if (command instanceof Command.Ballot c) {
+      LongUnaryOperator warps = items -> -Math.floorDiv(-items, c.width());
+      long count = warps.applyAsLong(memory.count(c.length()));
+      add(
+          all,
+          "the result",
+          List.of(c.out()),
+          count,
+          warps.applyAsLong(c.length().bound()),
+          leaf -> false);
     } else if (command instanceof Command.Search c) {
       addResult(all, List.of(c.out()), c.length(), memory, leaf -> false);
     } else if (command instanceof Command.Copy c) {
@@ -63,6 +102,11 @@ record Output(
       add(all, "the new memory", c.out(), c.count(), c.count(), leaf -> false);
     }
     return all;
+  }
+
+  /** For an output that gets only the last of an item's leaves. */
+  private static IntPredicate last(List<Boolean> computed, List<Column> out) {
+    return leaf -> computed.get(computed.size() - out.size() + leaf);
   }
 
   /** A result with an item for each of the command's rows. */

@@ -4,7 +4,9 @@ import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Buffer;
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Command;
+import dev.upsweep.spi.KeyOrder;
 import dev.upsweep.spi.Length;
+import dev.upsweep.spi.Offsets;
 import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Step;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Rebuilds a command with other columns, functions or lengths. As it is, it changes nothing. */
 public class Rebinding {
@@ -19,7 +22,7 @@ public class Rebinding {
   public enum Use {
     /** Read at each item's own index. */
     ROW,
-    /** The same, for the sorted side of a search. */
+    /** The same, for the sorted side of a search, or the second side of a merge. */
     SORTED_ROW,
     /** Read at any index. */
     TABLE,
@@ -86,6 +89,11 @@ public class Rebinding {
     return program;
   }
 
+  /** Whether each row that remains has the index that it had. */
+  protected boolean keepsPositions() {
+    return true;
+  }
+
   /** Rebuilds a command. Those with no data of their own stay as they are. */
   public final Command apply(Command command) {
     if (command instanceof Command.Transform c) {
@@ -98,7 +106,7 @@ public class Rebinding {
     } else if (command instanceof Command.Scan c) {
       Length n = length(c.length(), Use.ROW);
       return new Command.Scan(
-          rows(c.items(), n), n, operator(c.op()), c.init(), outputs(c.out(), n.bound()));
+          rows(c.items(), n), n, operator(c.op()), table(c.init()), outputs(c.out(), n.bound()));
     } else if (command instanceof Command.Select c) {
       Length n = length(c.length(), Use.ROW);
       long capacity = Math.min(c.capacity(), n.bound());
@@ -139,7 +147,113 @@ public class Rebinding {
       long n = known(c.count()).bound();
       return new Command.Zero(outputs(c.out(), n), n);
     }
+    return applyToSegments(command);
+  }
+
+  private Command applyToSegments(Command command) {
+    if (command instanceof Command.SegmentedReduce c) {
+      Length n = length(c.length(), Use.ROW);
+      return new Command.SegmentedReduce(
+          rows(c.items(), n),
+          n,
+          offsets(c.segments()),
+          operator(c.op()),
+          steps(c.inits(), Use.TABLE, 0),
+          outputs(c.out(), c.segments().segments().bound()));
+    } else if (command instanceof Command.SegmentedScan c) {
+      Length n = length(c.length(), Use.ROW);
+      return new Command.SegmentedScan(
+          rows(c.items(), n),
+          n,
+          keepsPositions() ? c.period() : 0,
+          operator(c.op()),
+          table(c.init()),
+          outputs(c.out(), n.bound()));
+    } else if (command instanceof Command.ReduceRuns c) {
+      Length n = length(c.length(), Use.ROW);
+      long capacity = Math.min(c.capacity(), n.bound());
+      return new Command.ReduceRuns(
+          rows(c.items(), n),
+          rows(c.keys(), n),
+          n,
+          operator(c.op()),
+          outputs(c.keysOut(), capacity),
+          outputs(c.out(), capacity),
+          capacity,
+          column(c.runs(), Use.OUTPUT, 1));
+    } else if (command instanceof Command.Shuffle c) {
+      Length n = length(c.length(), Use.ROW);
+      return new Command.Shuffle(
+          rows(c.items(), n), rows(c.lanes(), n), n, c.width(), outputs(c.out(), n.bound()));
+    } else if (command instanceof Command.Ballot c) {
+      Length n = length(c.length(), Use.ROW);
+      long warps = -Math.floorDiv(-n.bound(), c.width());
+      return new Command.Ballot(
+          rows(c.flags(), n), n, c.width(), c.unanimous(), column(c.out(), Use.OUTPUT, warps));
+    }
+    return applyToOrders(command);
+  }
+
+  private Command applyToOrders(Command command) {
+    if (command instanceof Command.MergeSort c) {
+      Length n = length(c.length(), Use.ROW);
+      return new Command.MergeSort(
+          rows(c.items(), n),
+          n,
+          c.segments() == null ? null : offsets(c.segments()),
+          order(c.order()),
+          c.disorder(),
+          outputs(c.out(), n.bound()));
+    } else if (command instanceof Command.Merge c) {
+      Length a = length(c.aLength(), Use.ROW);
+      Length b = length(c.bLength(), Use.SORTED_ROW);
+      long capacity = Math.min(c.capacity(), a.bound() + b.bound());
+      return new Command.Merge(
+          rows(c.a(), a),
+          a,
+          steps(c.b(), Use.SORTED_ROW, b.bound()),
+          b,
+          order(c.order()),
+          c.kind(),
+          outputs(c.out(), capacity),
+          capacity,
+          c.selected() == null ? null : column(c.selected(), Use.OUTPUT, 1));
+    } else if (command instanceof Command.ThreeWay c) {
+      Length n = length(c.length(), Use.ROW);
+      return new Command.ThreeWay(
+          rows(c.items(), n),
+          n,
+          outputs(c.out(), n.bound()),
+          column(c.firstEnd(), Use.OUTPUT, 1),
+          column(c.secondEnd(), Use.OUTPUT, 1));
+    } else if (command instanceof Command.Histogram c) {
+      Length n = length(c.length(), Use.ROW);
+      return new Command.Histogram(
+          rows(c.samples(), n),
+          n,
+          table(c.edges()),
+          length(c.bins(), Use.TABLE),
+          column(c.out(), Use.OUTPUT, c.bins().bound()));
+    }
     return command;
+  }
+
+  private @Nullable Program table(@Nullable Program program) {
+    return program == null ? null : steps(program, Use.TABLE, 0);
+  }
+
+  private Offsets offsets(Offsets offsets) {
+    return new Offsets(
+        offsets.starts() == null ? null : column(offsets.starts(), Use.TABLE, 0),
+        offsets.step(),
+        length(offsets.segments(), Use.TABLE),
+        offsets.longest());
+  }
+
+  private KeyOrder order(KeyOrder order) {
+    BoundFunction precedes = order.precedes();
+    return new KeyOrder(
+        order.leaves(), order.descending(), precedes == null ? null : rebound(precedes));
   }
 
   private Length known(long count) {

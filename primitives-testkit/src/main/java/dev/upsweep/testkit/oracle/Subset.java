@@ -85,6 +85,11 @@ final class Subset extends Rebinding {
     return builder.build(Program.Builder.rename(program.outputs(), renamed));
   }
 
+  @Override
+  protected boolean keepsPositions() {
+    return kept == null;
+  }
+
   private static boolean seesIndex(Program program) {
     return program.outputs().contains(Program.INDEX)
         || program.steps().stream()

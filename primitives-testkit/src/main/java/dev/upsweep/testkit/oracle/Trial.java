@@ -2,11 +2,14 @@ package dev.upsweep.testkit.oracle;
 
 import dev.upsweep.spi.Buffer;
 import dev.upsweep.spi.Command;
+import dev.upsweep.spi.KeyOrder;
 import dev.upsweep.spi.Marker;
-import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.Program;
 import dev.upsweep.spi.host.Evaluator;
+import dev.upsweep.spi.host.HostOrder;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 
 /**
  * One run of a command on a backend and on the reference.
@@ -39,34 +42,38 @@ record Trial(
               .map(text -> List.of(Difference.of(text)))
               .orElseGet(comparison::differences);
     }
-    if (!differences.isEmpty()
-        && command instanceof Command.Search search
-        && !isSorted(search, before)) {
+    if (!differences.isEmpty() && hasUnsortedInput(command, before)) {
       differences = List.of();
     }
     return new Trial(marker, before, expected.stores(), comparison, differences);
   }
 
-  /** Otherwise the outcome of a search depends on which items it looks at. */
-  private static boolean isSorted(Command.Search search, Snapshot memory) {
-    Evaluator items = new Evaluator(memory.of(search.sorted()));
-    List<Storage> types = search.sorted().outputTypes();
-    long[] previous = null;
-    for (long i = 0, count = memory.count(search.sortedLength()); i < count; i++) {
-      long[] item;
-      try {
-        item = items.item(i);
-      } catch (RuntimeException failure) {
-        return false;
+  /** The outcome of a search or a merge then depends on which items it looks at. */
+  private static boolean hasUnsortedInput(Command command, Snapshot memory) {
+    if (command instanceof Command.Search c) {
+      KeyOrder order = new KeyOrder(c.sorted().outputs().size(), c.descending(), null);
+      return !isSorted(memory.of(c.sorted()), memory.count(c.sortedLength()), order);
+    }
+    if (command instanceof Command.Merge live) {
+      KeyOrder order = ((Command.Merge) memory.holding(live).command()).order();
+      return !isSorted(memory.of(live.a()), memory.count(live.aLength()), order)
+          || !isSorted(memory.of(live.b()), memory.count(live.bLength()), order);
+    }
+    return false;
+  }
+
+  private static boolean isSorted(Program program, long count, KeyOrder order) {
+    Evaluator items = new Evaluator(program);
+    BiPredicate<long[], long[]> precedes = HostOrder.precedes(program, order);
+    try {
+      for (long i = 0; i < count; i++) {
+        long[] item = items.item(i);
+        if (i > 0 && precedes.test(item, items.item(i - 1))) {
+          return false;
+        }
       }
-      int order = 0;
-      for (int leaf = 0; previous != null && order == 0 && leaf < item.length; leaf++) {
-        order = types.get(leaf).compare(previous[leaf], item[leaf]);
-      }
-      if (search.descending() ? order < 0 : order > 0) {
-        return false;
-      }
-      previous = item;
+    } catch (RuntimeException failure) {
+      return false;
     }
     return true;
   }

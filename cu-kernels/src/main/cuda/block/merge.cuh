@@ -1,0 +1,130 @@
+// Stable merges within a block. Each thread finds where its share of the output starts by a search across the merge
+// path (Odeh, Green, Mwassi, Shmueli and Birk, "Merge Path", 2012), and merges from there in registers.
+//
+// Slots that hold no item of the tile hold copies of real ones, so a comparison needs no guard. Whatever the order
+// answers, every index stays in range.
+#pragma once
+
+#include "common.cuh"
+
+namespace upsweep {
+
+// An odd number of items keeps the threads' shares in different banks.
+template <int Threads, int Items>
+struct MergeTiling {
+  static constexpr int kThreads = Threads;
+  static constexpr int kWarps = Threads / kWarp;
+  static constexpr int kThreadItems = Items;
+  static constexpr int kCapacity = Threads * Items;
+  // A tile leaves room for padding between runs, or for the end of a segment.
+  static constexpr int kItems = (Threads - kWarps) * Items;
+};
+
+// How many of the first `diagonal` merged items are a's, which is known to be from `low` to `high`.
+template <class Index, class A, class B, class Order>
+__device__ __forceinline__ Index merge_path_within(A a, B b, Index diagonal, Index low, Index high, Order precedes) {
+#pragma unroll 1
+  while (low < high) {
+    const Index middle = (low + high) >> 1;
+    if (precedes(b(diagonal - 1 - middle), a(middle))) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+template <class Index, class A, class B, class Order>
+__device__ __forceinline__ Index merge_path(A a, Index a_count, B b, Index b_count, Index diagonal, Order precedes) {
+  return merge_path_within(a, b, diagonal, max(diagonal - b_count, Index(0)), min(diagonal, a_count), precedes);
+}
+
+template <class T>
+struct Reader {
+  const T* items;
+
+  template <class Index>
+  __device__ T operator()(Index index) const { return items[index]; }
+};
+
+// Two sorted runs of a tile, whose merge replaces the slots from `a` on.
+struct RunPair {
+  int a;
+  int a_end;
+  int b;
+  int b_end;
+};
+
+// Lives in shared memory. Every thread of the block calls each method.
+template <class Tiling, class T>
+struct MergeTile {
+  static constexpr int kItems = Tiling::kThreadItems;
+
+  T slots[Tiling::kCapacity + kItems];
+  u16 starts[Tiling::kThreads];
+
+  // Sets each slot to source(its number).
+  template <class Source>
+  __device__ __forceinline__ void fill(Source source) {
+    T items[kItems];
+#pragma unroll
+    for (int i = 0; i < kItems; ++i) items[i] = source(i * Tiling::kThreads + int(threadIdx.x));
+#pragma unroll
+    for (int i = 0; i < kItems; ++i) slots[i * Tiling::kThreads + threadIdx.x] = items[i];
+    if (threadIdx.x < kItems) slots[Tiling::kCapacity + threadIdx.x] = items[0];
+  }
+
+  // Merges the pair that this thread's slots overlap, if any. Its slots outside the pair stay as they are, if the runs
+  // are neighbours. Returns false if this thread's share does not end where the next one's starts.
+  template <class Order>
+  __device__ __forceinline__ bool merge(const RunPair& runs, Order precedes) {
+    const int first = threadIdx.x * kItems;
+    const int a_count = runs.a_end - runs.a;
+    const int b_count = runs.b_end - runs.b;
+    const int diagonal = first - runs.a;
+    const bool works = a_count > 0 && b_count > 0 && diagonal > -kItems && diagonal < a_count + b_count;
+    T items[kItems];
+    int a = first;
+    __syncthreads();
+    if (works) {
+      int b = runs.b;
+      if (diagonal > 0) {
+        const int taken = merge_path(Reader<T>{slots + runs.a}, a_count, Reader<T>{slots + b}, b_count, diagonal, precedes);
+        a = runs.a + taken;
+        b += diagonal - taken;
+      }
+      starts[threadIdx.x] = a;
+      T left = slots[a];
+      T right = slots[b];
+#pragma unroll
+      for (int i = 0; i < kItems; ++i) {
+        const bool takes_b = (a >= runs.a_end) | ((a >= runs.a) & (b < runs.b_end) & precedes(right, left));
+        items[i] = takes_b ? right : left;
+        if (takes_b) {
+          right = slots[++b];
+        } else {
+          left = slots[++a];
+        }
+      }
+    }
+    __syncthreads();
+    if (!works) return true;
+#pragma unroll
+    for (int i = 0; i < kItems; ++i) slots[first + i] = items[i];
+    return diagonal + kItems >= a_count + b_count || starts[threadIdx.x + 1] == a;
+  }
+
+  // Calls sink(number, item) for the first slots, in an order that coalesces.
+  template <class Sink>
+  __device__ __forceinline__ void drain(int count, Sink sink) const {
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < kItems; ++i) {
+      const int slot = i * Tiling::kThreads + threadIdx.x;
+      if (slot < count) sink(slot, slots[slot]);
+    }
+  }
+};
+
+}  // namespace upsweep

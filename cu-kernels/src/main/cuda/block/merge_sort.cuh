@@ -1,0 +1,93 @@
+// Stable sort of the segments in a tile. Each thread sorts its own items, and then runs of threads merge in pairs.
+// Only the one segment that crosses the middle of a pair has anything to merge, so short segments finish early.
+#pragma once
+
+#include "block/merge.cuh"
+
+namespace upsweep {
+
+// Odd-even transposition, which is stable. No item crosses a head.
+template <class T, int Count, class Order>
+__device__ __forceinline__ void sort_in_thread(T (&items)[Count], u32 heads, Order precedes) {
+#pragma unroll
+  for (int round = 0; round < Count; ++round) {
+#pragma unroll
+    for (int i = 1 + round % 2; i < Count; i += 2) {
+      const T left = items[i - 1];
+      const T right = items[i];
+      const bool swaps = precedes(right, left) & !(heads >> i & 1);
+      items[i - 1] = swaps ? right : left;
+      items[i] = swaps ? left : right;
+    }
+  }
+}
+
+// Lives in shared memory. For each thread's first slot, the nearest head on either side, or at it.
+template <class Tiling>
+struct SegmentBounds {
+  u32 heads[Tiling::kThreads];
+  u32 threads_with_heads[Tiling::kWarps];
+  u16 starts[Tiling::kThreads];
+  u16 ends[Tiling::kThreads];
+
+  // Slot 0 must be a head. Synchronizes the block before it stores the bounds.
+  __device__ __forceinline__ void find(u32 own_heads) {
+    const u32 in_warp = __ballot_sync(kFullMask, own_heads != 0);
+    heads[threadIdx.x] = own_heads;
+    if (lane_id() == 0) threads_with_heads[warp_id()] = in_warp;
+    __syncthreads();
+
+    const u32 lower = (1u << lane_id()) - 1;
+    int start = threadIdx.x * Tiling::kThreadItems;
+    if (!(own_heads & 1)) {
+      int warp = warp_id();
+      u32 threads = in_warp & lower;
+      while (threads == 0) threads = threads_with_heads[--warp];
+      const int thread = warp * kWarp + 31 - __clz(threads);
+      start = thread * Tiling::kThreadItems + 31 - __clz(heads[thread]);
+    }
+    starts[threadIdx.x] = start;
+
+    int warp = warp_id();
+    u32 threads = in_warp & ~lower;
+    while (threads == 0 && warp < Tiling::kWarps - 1) threads = threads_with_heads[++warp];
+    const int thread = warp * kWarp + __ffs(threads) - 1;
+    ends[threadIdx.x] = threads == 0 ? Tiling::kCapacity : thread * Tiling::kThreadItems + __ffs(heads[thread]) - 1;
+  }
+};
+
+// Sorts the first `count` slots, which have just been filled. `heads` has a bit for each of this thread's slots that
+// starts a segment. Returns false if this thread found the order inconsistent.
+template <class Tiling, class T, class Order>
+__device__ __forceinline__ bool sort_tile(MergeTile<Tiling, T>& tile, SegmentBounds<Tiling>& bounds, int count, u32 heads,
+                                          Order precedes) {
+  constexpr int kItems = Tiling::kThreadItems;
+  static_assert(kItems < 32, "a thread's heads are the bits of a word");
+  const int first = threadIdx.x * kItems;
+  // Each slot of padding is a segment.
+  heads = (heads | (threadIdx.x == 0) | ~0u << max(min(count - first, kItems), 0)) & ((1u << kItems) - 1);
+  bounds.find(heads);
+
+  if (first < count) {
+    T items[kItems];
+#pragma unroll
+    for (int i = 0; i < kItems; ++i) items[i] = tile.slots[first + i];
+    sort_in_thread(items, heads, precedes);
+#pragma unroll
+    for (int i = 0; i < kItems; ++i) tile.slots[first + i] = items[i];
+  }
+  __syncthreads();
+
+  bool is_consistent = true;
+#pragma unroll 1
+  for (int half = 1; half * kItems < count; half *= 2) {
+    const int middle_thread = (threadIdx.x & -half) | half;
+    const int middle = middle_thread * kItems;
+    const int from = max(int(bounds.starts[middle_thread]), middle - half * kItems);
+    const int to = min(int(bounds.ends[middle_thread]), middle + half * kItems);
+    is_consistent &= tile.merge({from, middle, middle, to}, precedes);
+  }
+  return is_consistent;
+}
+
+}  // namespace upsweep

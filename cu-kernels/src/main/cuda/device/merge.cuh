@@ -1,0 +1,168 @@
+// Merges two sorted inputs, or combines them as sets. One launch finds where each tile starts in both, and a second
+// does the tiles.
+//
+// Set operations pair equal items off one by one, so their cuts move to where no pair is split (Baxter's balanced
+// path, 2013). Their tiles then look back for how many items were kept before them.
+#pragma once
+
+#include "access/plain.cuh"
+#include "block/compact.cuh"
+#include "block/merge.cuh"
+#include "device/look_back.cuh"
+#include "thread/operators.cuh"
+
+namespace upsweep {
+
+template <class Index>
+struct Cut {
+  Index a;
+  Index b;
+};
+
+struct MergeParams {
+  Operands operands;
+  Length a;
+  Length b;
+  Workspace workspace;
+  // Where each tile but the first starts.
+  Cut<i64>* cuts;
+  u64 capacity;
+  // These get the result's length, unless they are null. The second is host memory.
+  u64* selected;
+  u64* mirror;
+  // Bits that keep a's lone items, b's, and pairs.
+  u64 keeps;
+  u64 is_cutting;
+};
+
+// How many of 0, 1, ... below `limit` pass a test that the first few do. It is quick when they are few.
+template <class Index, class Test>
+__device__ __forceinline__ Index count_passing(Index limit, Test passes) {
+  Index low = 0;
+#pragma unroll 1
+  for (Index high = limit; low < high;) {
+    const Index probe = min(2 * low, (low + high) >> 1);
+    if (passes(probe)) {
+      low = probe + 1;
+    } else {
+      high = probe;
+    }
+  }
+  return low;
+}
+
+// The cut after `diagonal` items. For sets it is one item later if that would split a pair.
+template <bool Sets, class Index, class A, class B, class Order>
+__device__ __forceinline__ Cut<Index> find_cut(A a, Index a_count, B b, Index b_count, Index diagonal, Order precedes) {
+  const Index i = merge_path(a, a_count, b, b_count, diagonal, precedes);
+  const Index j = diagonal - i;
+  if (!Sets || j == b_count) return {i, j};
+
+  // The merge has taken a's share of these equal items first. Sets take them in pairs, while both sides have them.
+  const auto next = b(j);
+  const Index from_a = count_passing(i, [&](Index k) { return !precedes(a(i - 1 - k), next); });
+  if (from_a == 0) return {i, j};
+  const Index from_b = count_passing(j, [&](Index k) { return !precedes(b(j - 1 - k), next); });
+  const Index half = (from_a + from_b + 1) / 2;
+  if (from_a < half) return {i, j};
+  const Index moved = count_passing(min(half - from_b, b_count - j), [&](Index k) { return !precedes(next, b(j + k)); });
+  return {from_b + moved == half ? i - from_a + half : i - moved, j + moved};
+}
+
+// Leaves in `items` what this thread's share of a tile comes to. Returns a bit for each that is kept.
+template <class T, int Count, class Order>
+__device__ __forceinline__ u32 combine_sets(const T* slots, int a_count, int count, u32 keeps, T (&items)[Count],
+                                            Order precedes) {
+  const int first = threadIdx.x * Count;
+  if (first >= count) return 0;
+  const Cut<int> cut =
+      find_cut<true>(Reader<T>{slots}, a_count, Reader<T>{slots + a_count}, count - a_count, first, precedes);
+  const int limit = a_count + min(first + Count, count);
+  u32 kept = 0;
+  int a = cut.a;
+  int b = a_count + cut.b;
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    const T left = slots[a];
+    const T right = slots[b];
+    const bool is_live = a + b < limit;
+    const bool only_a = (b >= count) | ((a < a_count) & precedes(left, right));
+    const bool only_b = !only_a & ((a >= a_count) | precedes(right, left));
+    items[i] = only_b ? right : left;
+    if (is_live && (keeps & (only_a ? 1 : only_b ? 2 : 4))) kept |= 1u << i;
+    a += is_live & !only_b;
+    b += is_live & !only_a;
+  }
+  return kept;
+}
+
+// Packs the items that the threads keep into the first slots, and copies them out behind those of earlier tiles.
+template <class Tiling, class T, class Store>
+__device__ __forceinline__ u64 store_kept(const MergeParams& params, u32 tile, u32 tiles, T* slots,
+                                          const T (&items)[Tiling::kThreadItems], u32 kept, const Store& store) {
+  __shared__ u64 earlier;
+  const int inclusive = warp_inclusive_sum(__popc(kept));
+  const Shares shares = sum_over_warps<Tiling>(inclusive);
+  int rank = shares.before + inclusive - __popc(kept);
+#pragma unroll
+  for (int i = 0; i < Tiling::kThreadItems; ++i) {
+    if (kept >> i & 1) slots[rank++] = items[i];
+  }
+  if (warp_id() == 0) {
+    const u64 before = look_back(params.workspace, tile, tiles, u64(shares.all), true, u64(0), true, Sum{}).before;
+    if (lane_id() == 0) earlier = before;
+  }
+  __syncthreads();
+  copy_run<Tiling::kThreads>(slots, shares.all, earlier, params.capacity, store);
+  return earlier + shares.all;
+}
+
+template <class Tiling, bool Sets, class A, class B, class Order, class Store>
+__device__ __forceinline__ void merge_tiles(const MergeParams& params, A a, B b, Order precedes, Store store) {
+  using T = typename A::Item;
+  __shared__ MergeTile<Tiling, T> shared;
+  const i64 a_length = params.a.get();
+  const i64 b_length = params.b.get();
+  const u32 tiles = tile_count<Tiling>(a_length + b_length);
+  if (params.is_cutting) {
+    const i64 tile = i64(blockIdx.x) * Tiling::kThreads + threadIdx.x + 1;
+    if (tile >= tiles) return;
+    params.cuts[tile] = find_cut<Sets>([&](i64 i) { return a.one(i); }, a_length, [&](i64 i) { return b.one(i); },
+                                       b_length, tile * Tiling::kItems, precedes);
+    return;
+  }
+  if (blockIdx.x >= tiles) return;
+
+  const u32 tile = Sets ? claim_tile(params.workspace.counters, tiles) : blockIdx.x;
+  const Cut<i64> from = tile == 0 ? Cut<i64>{} : params.cuts[tile];
+  const Cut<i64> to = tile == tiles - 1 ? Cut<i64>{a_length, b_length} : params.cuts[tile + 1];
+  const int count = int(to.a + to.b - from.a - from.b);
+  // Only unsorted inputs need the clamp.
+  const int a_count = int(min(max(to.a - from.a, i64(0)), i64(count)));
+  if (count > 0) {
+    shared.fill([&](int slot) {
+      const int i = min(slot, count - 1);
+      return i < a_count ? a.one(from.a + i) : b.one(from.b - a_count + i);
+    });
+  }
+
+  u64 end;
+  if constexpr (Sets) {
+    __syncthreads();
+    T items[Tiling::kThreadItems];
+    const u32 kept = combine_sets(shared.slots, a_count, count, params.keeps, items, precedes);
+    end = store_kept<Tiling>(params, tile, tiles, shared.slots, items, kept, store);
+  } else {
+    const u64 first = from.a + from.b;
+    shared.merge({0, a_count, a_count, count}, precedes);
+    shared.drain(int(min(u64(count), params.capacity - min(first, params.capacity))),
+                 [&](int slot, const T& item) { store.one(first + slot, item); });
+    end = first + count;
+  }
+  if (tile == tiles - 1 && threadIdx.x == 0) {
+    if (params.selected) *params.selected = min(end, params.capacity);
+    if (params.mirror) *params.mirror = min(end, params.capacity);
+  }
+}
+
+}  // namespace upsweep

@@ -1,0 +1,13 @@
+// Instances of the merge skeleton, one for each row of merge.kernels.
+#include "access/access.cuh"
+#include "device/merge.cuh"
+
+using namespace upsweep;
+
+#define UPSWEEP_KERNEL(name, sets, threads, items, blocks, ...)                                                \
+  extern "C" __global__ void __launch_bounds__(threads, blocks) name(const MergeParams params) {               \
+    using Parts = __VA_ARGS__;                                                                                 \
+    merge_tiles<MergeTiling<threads, items>, sets>(params, Parts::Load(params.operands),                       \
+                                                   Parts::Other(params.operands), Parts::Order{},              \
+                                                   Parts::Store(params.operands));                             \
+  }

@@ -1,0 +1,13 @@
+// Instances of the segmented scan skeleton, one for each row of segmented_scan.kernels.
+#include "access/access.cuh"
+#include "device/segmented_scan.cuh"
+
+using namespace upsweep;
+
+#define UPSWEEP_KERNEL(name, reduces, threads, packs, pack_items, batch, blocks, ...)                    \
+  extern "C" __global__ void __launch_bounds__(threads, blocks) name(const SegmentedScanParams params) { \
+    using Parts = __VA_ARGS__;                                                                           \
+    scan_segments<Tiling<threads, packs, pack_items>, batch, reduces>(                                   \
+        params, Parts::Load(params.operands), Parts::Other(params.operands), Parts::Op<batch>{},         \
+        Parts::Carry{}, Parts::Store(params.operands));                                                  \
+  }

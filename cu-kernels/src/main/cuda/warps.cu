@@ -1,0 +1,10 @@
+// Instances of the logical warps' skeleton, one for each row of warps.kernels.
+#include "access/access.cuh"
+#include "device/warps.cuh"
+
+using namespace upsweep;
+
+#define UPSWEEP_KERNEL(name, action, threads, packs, pack_items, ...)                   \
+  extern "C" __global__ void __launch_bounds__(threads) name(const WarpParams params) { \
+    act_on_warps<Tiling<threads, packs, pack_items>, action, __VA_ARGS__>(params);      \
+  }

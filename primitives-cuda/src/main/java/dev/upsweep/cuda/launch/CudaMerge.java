@@ -1,0 +1,69 @@
+package dev.upsweep.cuda.launch;
+
+import dev.upsweep.cuda.splice.OpenKernel;
+import dev.upsweep.cuda.splice.WordLayout;
+import dev.upsweep.kernels.KernelCatalog;
+import dev.upsweep.kernels.KernelFamily;
+import dev.upsweep.spi.Column;
+import dev.upsweep.spi.Command;
+import dev.upsweep.spi.Length;
+import dev.upsweep.spi.Program;
+import dev.upsweep.spi.Storage;
+import java.util.List;
+
+/** Launches device/merge.cuh. */
+final class CudaMerge {
+  private static final KernelFamily KERNELS = KernelCatalog.family("merge");
+
+  private CudaMerge() {}
+
+  static void run(Gpu gpu, Command.Merge command) {
+    long aBound = command.aLength().bound();
+    long bound = aBound + command.bLength().bound();
+    Command.Merge.Kind kind = command.kind();
+    boolean isPlain = kind == Command.Merge.Kind.ALL;
+    if (isPlain && bound == 0) {
+      return;
+    }
+    Program a = Stager.fit(gpu, command.a(), command.aLength());
+    Program b = Stager.fit(gpu, command.b(), command.bLength());
+    Compared compared = Compared.themselves(a, command.out());
+    Column selected = command.selected();
+    if (Compared.isWide(a)) {
+      List<Column> both = Scratch.columns(gpu, a.outputTypes(), bound);
+      CudaTransform.run(gpu, a, command.aLength(), both);
+      CudaTransform.run(
+          gpu,
+          b,
+          command.bLength(),
+          both.stream().map(column -> Column.of(column.type(), column.buffer(), aBound)).toList());
+      compared = Compared.byIndex(gpu, both, command.capacity(), command.out());
+      a = Compared.indices(0);
+      b = Compared.indices(aBound);
+      selected = selected != null ? selected : Scratch.column(gpu, Storage.I64, 1);
+    }
+
+    OpenKernel kernel =
+        compared.kernel(KERNELS, isPlain ? "merge" : "sets", a, b, command.order(), null);
+    long tiles = Tiling.tiles(bound, Compared.tileItems(kernel.spec()));
+    Parameters parameters =
+        new Parameters()
+            .add(command.aLength())
+            .add(command.bLength())
+            .add(
+                isPlain
+                    ? new Gpu.Workspace(0, 0, 0)
+                    : gpu.workspace(tiles, WordLayout.words(Compaction.COUNT)))
+            .add(
+                tiles == 1 ? 0 : gpu.scratch(tiles * 2 * Long.BYTES),
+                command.capacity(),
+                selected == null ? 0 : selected.address(),
+                isPlain ? 0 : gpu.mirror(Compaction.COUNT),
+                (kind.keepsA ? 1 : 0) | (kind.keepsB ? 2 : 0) | (kind.keepsPairs ? 4 : 0));
+    if (tiles > 1) {
+      gpu.launch(kernel, Tiling.tiles(tiles, kernel.spec().number("threads")), parameters.then(1));
+    }
+    gpu.launch(kernel, tiles, parameters.then(0));
+    compared.finish(gpu, new Length(command.capacity(), selected));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.upsweep.cuda.launch;
+
+import dev.upsweep.spi.Column;
+import dev.upsweep.spi.Length;
+import dev.upsweep.spi.Offsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The struct of an open kernel, field by field. It starts with the unused {@code Operands}. */
+final class Parameters {
+  private static final int OPERAND_WORDS = 4;
+
+  private long[] words = new long[OPERAND_WORDS];
+
+  Parameters add(long... more) {
+    int size = words.length;
+    words = Arrays.copyOf(words, size + more.length);
+    System.arraycopy(more, 0, words, size, more.length);
+    return this;
+  }
+
+  Parameters add(Length length) {
+    return add(length.bound(), Tiling.countAddress(length));
+  }
+
+  Parameters add(Gpu.Workspace workspace) {
+    return add(workspace.counters(), workspace.slots(), workspace.epoch());
+  }
+
+  /** As device/offsets.cuh has them; with none, there are no segments. */
+  Parameters add(@Nullable Offsets offsets) {
+    if (offsets == null) {
+      return add(0, 0, 0, 0);
+    }
+    Column starts = offsets.starts();
+    return add(starts == null ? 0 : starts.address(), offsets.step()).add(offsets.segments());
+  }
+
+  /** These fields and then some last ones, which differ from launch to launch. */
+  long[] then(long... last) {
+    long[] all = Arrays.copyOf(words, words.length + last.length);
+    System.arraycopy(last, 0, all, words.length, last.length);
+    return all;
+  }
+}
