@@ -1,117 +1,114 @@
-// Device memory, inputs, checksums and timing for the rival. Inputs.java, Checksum.java and
-// Timing.java do the same on the Java side.
+// What the rival's workloads share: device memory, inputs, checksums and timing.
 #pragma once
 
-#include <algorithm>
-#include <chrono>
+#include <cuda_runtime.h>
+
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
+#include <functional>
+#include <initializer_list>
+#include <string>
+#include <utility>
 #include <vector>
 
-#define CHECK(call) check((call), #call)
+#define CHECK(...) check((__VA_ARGS__), #__VA_ARGS__)
+void check(cudaError_t status, const char* call);
 
-inline void check(cudaError_t status, const char* call) {
-  if (status != cudaSuccess) {
-    std::fprintf(stderr, "%s: %s\n", call, cudaGetErrorString(status));
-    std::exit(1);
-  }
-}
+// Device memory, filled with a pattern that is no workload's answer.
+struct Memory {
+  void* const address;
+  const size_t bytes;
 
-template <class T>
-struct Buffer {
-  T* data;
-  const size_t size;
-
-  explicit Buffer(size_t size) : size(size) { CHECK(cudaMalloc(&data, bytes())); }
-  Buffer(const Buffer&) = delete;
-  ~Buffer() { CHECK(cudaFree(data)); }
-
-  size_t bytes() const { return size * sizeof(T); }
-  void poison() const { CHECK(cudaMemset(data, 0xA5, bytes())); }
-
-  T first() const {
-    T value;
-    CHECK(cudaMemcpy(&value, data, sizeof value, cudaMemcpyDeviceToHost));
-    return value;
-  }
+  explicit Memory(size_t bytes);
+  Memory(const Memory&) = delete;
+  ~Memory();
+  void fill(int byte = 0xA5) const;
 };
 
-// SplitMix64's output for a counter.
-__device__ inline uint64_t hash(uint64_t counter) {
-  uint64_t z = (counter + 1) * 0x9E3779B97F4A7C15ull;
-  z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9ull;
-  z = (z ^ (z >> 27)) * 0x94D049BB133111EBull;
-  return z ^ (z >> 31);
-}
+// The inputs are those of Input.java, by name. Integers have the given number of bits.
+template <class T>
+void generate(T* out, int n, const std::string& input, int bits);
 
-enum class Input { random, below_2_20, small_whole, coin, index };
+// Covers n items and their order. Those from reversed_from on are read backwards.
+template <class T>
+uint64_t checksum(const T* items, int n, int reversed_from = INT32_MAX);
+uint64_t checksum(std::initializer_list<uint64_t> outputs);
+uint64_t checksum_of_scalar(int64_t value);
 
 template <class T>
-__global__ void generate_items(T* out, int n, Input input) {
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
-    const uint64_t h = hash(i);
-    switch (input) {
-      case Input::random: out[i] = T(int64_t(h)); break;
-      case Input::below_2_20: out[i] = T(h >> 44); break;
-      case Input::small_whole: out[i] = T(int64_t(h >> 32) % 255 - 127); break;
-      case Input::coin: out[i] = T(int32_t(h) < 0); break;
-      case Input::index: out[i] = T(i); break;
-    }
+struct Buffer : Memory {
+  T* const data = static_cast<T*>(address);
+  const int size;
+
+  explicit Buffer(int size) : Memory(size * sizeof(T)), size(size) {}
+
+  Buffer(int size, const std::string& input, int bits = 8 * sizeof(T)) : Buffer(size) {
+    generate(data, size, input, bits);
   }
+
+  explicit Buffer(const std::vector<T>& items) : Buffer(int(items.size())) {
+    CHECK(cudaMemcpy(data, items.data(), bytes, cudaMemcpyHostToDevice));
+  }
+
+  T at(int index) const {
+    T value;
+    CHECK(cudaMemcpy(&value, data + index, sizeof value, cudaMemcpyDeviceToHost));
+    return value;
+  }
+
+  uint64_t sum() const { return checksum(data, size); }
+  uint64_t sum(int first) const { return checksum(data, first); }
+};
+
+using Ints = Buffer<int32_t>;
+
+// The offsets of a shape in Lengths.java.
+std::vector<int32_t> segment_offsets(const std::string& lengths, int n);
+
+enum class SortMethod { radix, merge };
+
+// One request to time a workload.
+struct Run {
+  std::string input;
+  int n;  // CUB is fastest with 32-bit counts.
+  int most_repeats;
+  double budget_milliseconds;
+  bool to_completion;
+  cudaStream_t stream;
+  // Enough for any call, and allocated before the clock starts.
+  void* scratch;
+  size_t bytes;
+
+  // Prints a form's time and checksum. No form inherits another's output.
+  void time(const std::string& form, const Memory& out, const std::function<void()>& call,
+            const std::function<uint64_t()>& checksum) const;
+  // For a form that would take seconds: gives the answer, and no time.
+  void answer(uint64_t checksum) const;
+  // Times a call that sorts, with each method that could win at this size.
+  void time_sorts(const Memory& out, const std::function<void(SortMethod)>& call,
+                  const std::function<uint64_t()>& checksum) const;
+};
+
+// A file's workloads, under the labels that Workloads.java gives them.
+struct Workloads {
+  Workloads(std::initializer_list<std::pair<const char*, std::function<void(Run&)>>> workloads);
+};
+
+// Stable sorts, compiled once, in sort.cu. A radix sort reads only the low `bits` bits.
+template <class Key>
+void sort_keys(Run& run, SortMethod method, const Key* in, Key* out, int n,
+               int bits = 8 * sizeof(Key));
+template <class Key>
+void sort_pairs(Run& run, SortMethod method, const Buffer<Key>& keys, const Ints& values,
+                const Buffer<Key>& keys_out, const Ints& values_out, int bits = 8 * sizeof(Key));
+
+template <class Action>
+__global__ void each_index(int n, Action action) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) action(i);
 }
 
-template <class T>
-void generate(const Buffer<T>& out, Input input) {
-  generate_items<<<1024, 256>>>(out.data, int(out.size), input);
+template <class Action>
+void for_each(const Run& run, int n, Action action) {
+  each_index<<<n / 256 + 1, 256, 0, run.stream>>>(n, action);
   CHECK(cudaGetLastError());
-}
-
-__device__ inline uint64_t bits(int32_t x) { return int64_t(x); }
-__device__ inline uint64_t bits(int64_t x) { return x; }
-__device__ inline uint64_t bits(float x) { return int64_t(__float_as_int(x)); }
-__device__ inline uint64_t bits(double x) { return __double_as_longlong(x); }
-
-template <class T>
-__global__ void add_checksum(const T* items, int n, int reversed_from, unsigned long long* total) {
-  unsigned long long sum = 0;
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
-    sum += hash(hash(i) + bits(items[i < reversed_from ? i : n - 1 - (i - reversed_from)]));
-  }
-  atomicAdd(total, sum);
-}
-
-// Covers the first n items and their order. Those from reversed_from on are read backwards.
-template <class T>
-uint64_t checksum(const Buffer<T>& items, int n, int reversed_from = INT32_MAX) {
-  const Buffer<unsigned long long> total(1);
-  CHECK(cudaMemset(total.data, 0, total.bytes()));
-  add_checksum<<<1024, 256>>>(items.data, n, reversed_from, total.data);
-  CHECK(cudaGetLastError());
-  return total.first();
-}
-
-// The median time between events placed around calls that are queued back to back.
-template <class Call>
-float median_milliseconds(cudaStream_t stream, int repeats, Call call) {
-  const auto warm = std::chrono::steady_clock::now() + std::chrono::milliseconds(20);
-  do {
-    call();
-    CHECK(cudaStreamSynchronize(stream));
-  } while (std::chrono::steady_clock::now() < warm);
-
-  std::vector<cudaEvent_t> events(repeats + 1);
-  for (auto& event : events) CHECK(cudaEventCreate(&event));
-  CHECK(cudaEventRecord(events[0], stream));
-  for (int i = 1; i <= repeats; i++) {
-    call();
-    CHECK(cudaEventRecord(events[i], stream));
-  }
-  CHECK(cudaStreamSynchronize(stream));
-
-  std::vector<float> times(repeats);
-  for (int i = 0; i < repeats; i++) CHECK(cudaEventElapsedTime(&times[i], events[i], events[i + 1]));
-  for (auto event : events) CHECK(cudaEventDestroy(event));
-  std::sort(times.begin(), times.end());
-  return times[repeats / 2];
 }

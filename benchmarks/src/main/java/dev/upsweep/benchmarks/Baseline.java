@@ -7,7 +7,9 @@ import java.util.function.ToLongFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
-/** The JDK's way of doing a workload: its time, and the checksum that the others must match. */
+/**
+ * The JDK's way of doing a workload: its time, or NaN, and the checksum that the others must match.
+ */
 record Baseline(double millis, long checksum) {
   private static final double BUDGET_MILLIS = 60;
 
@@ -99,7 +101,7 @@ record Baseline(double millis, long checksum) {
           Arrays.parallelSetAll(out[0], i -> (int) (packed[i] >> 32));
           Arrays.parallelSetAll(out[1], i -> (int) packed[i]);
         },
-        out -> Checksum.ofPairs(Checksum.of(out[0]), Checksum.of(out[1])));
+        out -> Checksum.ofAll(Checksum.of(out[0]), Checksum.of(out[1])));
   }
 
   private static int[] side(int[] xs, boolean negative) {

@@ -1,7 +1,6 @@
 package dev.upsweep.benchmarks;
 
 import dev.upsweep.Policy;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -21,7 +20,7 @@ public final class Benchmarks {
 
   private Benchmarks() {}
 
-  public static void main(String[] args) throws InterruptedException {
+  public static void main(String[] args) {
     Map<String, String> options = new HashMap<>();
     for (int i = 0; i < args.length; i += 2) {
       if (!List.of("--rival", "--rows", "--sizes").contains(args[i]) || i + 1 == args.length) {
@@ -29,31 +28,32 @@ public final class Benchmarks {
       }
       options.put(args[i], args[i + 1]);
     }
-    List<Integer> sizes = log2Sizes(options.getOrDefault("--sizes", "14,20,24,28"));
+    List<Integer> sizes = sizes(options.getOrDefault("--sizes", "14,20,24,28"));
     Table table = new Table(System.out, Pattern.compile(options.getOrDefault("--rows", "")));
-    Timing timing = new Timing(Policy.auto(), Duration.ofMillis(40));
-    PrimitiveBenchmarks primitives = new PrimitiveBenchmarks(timing, table);
-
-    Rival rival = Rival.ABSENT;
-    if (options.containsKey("--rival") && !primitives.rivalWorkloads().isEmpty()) {
-      try {
-        rival = Rival.run(Path.of(options.get("--rival")), primitives.rivalWorkloads(), sizes);
-      } catch (IOException e) {
-        table.fail("CUB", e);
-      }
-    }
+    Timing timing = new Timing(Policy.auto(), Duration.ofMillis(30));
     System.out.println("Policy: " + timing.policy().name() + ".");
     // Lambdas go first, so that their first calls really are the first.
     new LambdaBenchmarks(timing, table).run(Collections.max(sizes));
     new RuntimeBenchmarks(timing, table).run(Collections.max(sizes));
-    primitives.run(rival, sizes);
+    if (options.containsKey("--rival")) {
+      try (RivalProcess rival = new RivalProcess(Path.of(options.get("--rival")))) {
+        compare(new Contest(timing, rival), table, sizes);
+      }
+    } else {
+      compare(new Contest(timing, Rival.ABSENT), table, sizes);
+    }
     System.exit(table.finish() ? 0 : 1);
   }
 
-  private static List<Integer> log2Sizes(String list) {
+  static void compare(Contest contest, Table table, List<Integer> sizes) {
+    new PrimitiveBenchmarks(contest, table).run(sizes);
+    new SweepBenchmarks(contest, table).run(sizes);
+  }
+
+  private static List<Integer> sizes(String list) {
     if (!list.matches("([4-9]|[12][0-9]|30)(,([4-9]|[12][0-9]|30))*")) {
       throw new IllegalArgumentException("--sizes takes exponents from 4 to 30, not " + list);
     }
-    return Stream.of(list.split(",")).map(Integer::valueOf).toList();
+    return Stream.of(list.split(",")).map(log2 -> 1 << Integer.parseInt(log2)).toList();
   }
 }

@@ -1,11 +1,21 @@
 package dev.upsweep.benchmarks;
 
 import dev.upsweep.DType;
+import dev.upsweep.Groups;
+import dev.upsweep.Pairs;
+import dev.upsweep.Policy;
+import dev.upsweep.Reduce;
+import dev.upsweep.Result;
+import dev.upsweep.Scalar;
+import dev.upsweep.Split;
+import dev.upsweep.Thirds;
 import dev.upsweep.Vec;
+import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
-/** A hash of every item's bits and position, which harness.cuh computes for the rival's outputs. */
+/** A hash of every item's bits and position, which inputs.cu computes for the rival's outputs. */
 final class Checksum {
   private Checksum() {}
 
@@ -25,25 +35,45 @@ final class Checksum {
     return of(items.length, i -> Double.doubleToRawLongBits(items[i]));
   }
 
-  static long of(Vec<?> items) {
-    DType<?> type = items.dtype();
-    if (type.equals(DType.I32)) {
-      return of(items.toIntArray());
-    } else if (type.equals(DType.I64)) {
-      return of(items.toLongArray());
+  static long of(int n, IntToLongFunction bits) {
+    return IntStream.range(0, n).parallel().mapToLong(i -> term(i, bits.applyAsLong(i))).sum();
+  }
+
+  /** Computed where the result is, so nothing is downloaded. */
+  static long of(Policy p, Result result) {
+    return ofAll(vectors(result).stream().mapToLong(items -> ofVector(p, items)).toArray());
+  }
+
+  static long ofAll(long... outputs) {
+    return LongStream.of(outputs).reduce(0, (all, output) -> 31 * all + output);
+  }
+
+  static List<Vec<?>> vectors(Result result) {
+    if (result instanceof Pairs<?, ?> pairs) {
+      return List.of(pairs.keys(), pairs.values());
+    } else if (result instanceof Groups<?> groups) {
+      return List.of(groups.keys(), groups.counts(), groups.permutation());
+    } else if (result instanceof Thirds<?> thirds) {
+      return List.of(thirds.first(), thirds.second(), thirds.rest());
     }
-    return type.equals(DType.F32) ? of(items.toFloatArray()) : of(items.toDoubleArray());
+    return List.of(result instanceof Split<?> split ? split.values() : (Vec<?>) result);
   }
 
-  static long ofPairs(long keys, long values) {
-    return 31 * keys + values;
+  private static long ofVector(Policy p, Vec<?> items) {
+    Vec<?> bits =
+        switch (items.dtype().bytes()) {
+          case Integer.BYTES -> items.reinterpret(DType.I32);
+          case Long.BYTES -> items.reinterpret(DType.I64);
+          default -> items;
+        };
+    Vec<Long> terms = Vec.zip(Vec.range(items.size()), bits.cast(DType.I64), Checksum::term);
+    try (Scalar<Long> sum = Reduce.sum(p, terms)) {
+      return sum.join();
+    }
   }
 
-  private static long of(int n, IntToLongFunction bits) {
-    return IntStream.range(0, n)
-        .parallel()
-        .mapToLong(i -> Inputs.hash(Inputs.hash(i) + bits.applyAsLong(i)))
-        .sum();
+  private static long term(long index, long bits) {
+    return Input.hash(Input.hash(index) + bits);
   }
 
   /** Fails the row unless an output, or its checksum, is the expected one. */

@@ -5,6 +5,7 @@ import static dev.upsweep.benchmarks.Table.number;
 import static dev.upsweep.benchmarks.Table.verdict;
 
 import dev.upsweep.Compilation;
+import dev.upsweep.DType;
 import dev.upsweep.DeviceListener;
 import dev.upsweep.Diagnostics;
 import dev.upsweep.Policy;
@@ -28,13 +29,13 @@ record LambdaBenchmarks(Timing timing, Table table) {
       """
       Ratios are of device times, measured as for the primitives. A first call is wall time, with
       translation and the driver's compilation, in a JVM that has run no lambda before the first of
-      these rows. Queuing is the host's time in a call on 1,024 items, after 2 s of warm-up. Every
+      these rows. Queuing is the host's time in a call on 1,024 items, after 1.5 s of warm-up. Every
       output is checked.
       """;
 
-  void run(int log2Size) {
+  void run(int size) {
     table.startTargets("Lambdas", METHOD);
-    int[] host = Inputs.ints(SMALL);
+    int[] host = Input.UNIFORM.hostInts(SMALL);
     int[] sums = host.clone();
     Arrays.parallelPrefix(sums, (a, b) -> a ^ b);
     try (Scope p = timing.policy().scope()) {
@@ -52,7 +53,7 @@ record LambdaBenchmarks(Timing timing, Table table) {
           "lambda with new captures", () -> newCaptures(p, xs, Arrays.stream(host).sum()));
       table.measure("lambda queuing", () -> warmCall(p, xs, Arrays.stream(host).sum()));
     }
-    throughput(log2Size);
+    throughput(size);
   }
 
   private void firstCall(String kind, Supplier<Result> call, IntStream expected) {
@@ -61,7 +62,10 @@ record LambdaBenchmarks(Timing timing, Table table) {
         name,
         () -> {
           double millis = Timing.once(() -> call.get().await());
-          check("the checksum", Workload.checksum(call.get()), Checksum.of(expected.toArray()));
+          check(
+              "the checksum",
+              Checksum.of(timing.policy(), call.get()),
+              Checksum.of(expected.toArray()));
           table.row(name, number(millis) + " ms", "", "< 500 ms", verdict(millis < 500));
         });
   }
@@ -104,63 +108,61 @@ record LambdaBenchmarks(Timing timing, Table table) {
     table.row("lambda queuing, extra", number(extra) + " us", from, "< 5 us", verdict(extra < 5));
   }
 
-  /** A lambda's call, the built-in's, and the checksum of what the lambda must give. */
-  private record Contest(Supplier<Result> lambda, Supplier<Result> builtIn, long expected) {}
+  /** A lambda's call, the built-in's, and a call without that lambda that has its output. */
+  private record Match(Supplier<Result> lambda, Supplier<Result> builtIn, Supplier<Result> same) {}
 
-  private void throughput(int log2) {
-    int n = 1 << log2;
-    compare("lambda sum f32", log2, 1.05, p -> floatSum(p, Inputs.floats(n)));
-    compare("lambda scan i32", log2, 1.05, p -> intScan(p, Inputs.ints(n)));
-    compare("lambda five maps into a sum", log2, 1.10, p -> fiveMaps(p, Inputs.ints(n)));
+  private void throughput(int size) {
+    compare("lambda sum f32", size, 1.05, p -> floatSum(p, size));
+    compare("lambda scan i32", size, 1.05, p -> intScan(p, size));
+    compare("lambda five maps into a sum", size, 1.10, p -> fiveMaps(p, size));
   }
 
-  private static Contest floatSum(Policy p, float[] host) {
-    Vec<Float> xs = p.copyOf(Vec.of(host));
-    return new Contest(
-        () -> Reduce.of(p, xs, 0f, (a, b) -> a + b),
-        () -> Reduce.sum(p, xs),
-        Baseline.sum(host).checksum());
+  private static Match floatSum(Policy p, int size) {
+    Vec<Float> xs = new Data(p, size, Input.SMALL_WHOLE).keys(DType.F32);
+    Supplier<Result> builtIn = () -> Reduce.sum(p, xs);
+    return new Match(() -> Reduce.of(p, xs, 0f, (a, b) -> a + b), builtIn, builtIn);
   }
 
-  private static Contest intScan(Policy p, int[] host) {
-    Vec<Integer> xs = p.copyOf(Vec.of(host));
-    return new Contest(
-        () -> Scan.inclusive(p, xs, (a, b) -> a + b),
-        () -> Scan.inclusiveSum(p, xs),
-        Baseline.scan(host).checksum());
+  private static Match intScan(Policy p, int size) {
+    Vec<Integer> xs = new Data(p, size, Input.UNIFORM).keys();
+    Supplier<Result> builtIn = () -> Scan.inclusiveSum(p, xs);
+    return new Match(() -> Scan.inclusive(p, xs, (a, b) -> a + b), builtIn, builtIn);
   }
 
-  private static Contest fiveMaps(Policy p, int[] host) {
-    Vec<Integer> xs = p.copyOf(Vec.of(host));
+  private static Match fiveMaps(Policy p, int size) {
+    Vec<Integer> xs = new Data(p, size, Input.UNIFORM).keys();
     Vec<Integer> mapped =
         xs.map(x -> x * 3)
             .map(x -> x + 7)
             .map(x -> x ^ (x >>> 5))
             .map(x -> x * x)
             .map(x -> Math.max(x, -9));
-    int sum =
-        Arrays.stream(host)
-            .parallel()
-            .map(x -> x * 3 + 7)
-            .map(x -> x ^ (x >>> 5))
-            .map(x -> Math.max(x * x, -9))
-            .sum();
-    return new Contest(
-        () -> Reduce.sum(p, mapped), () -> Reduce.sum(p, xs), Checksum.of(new int[] {sum}));
+    return new Match(
+        () -> Reduce.sum(p, mapped),
+        () -> Reduce.sum(p, xs),
+        () -> Reduce.sum(p, p.copyOf(xs.map(LambdaBenchmarks::fiveMapsAtOnce))));
   }
 
-  private void compare(String name, int log2, double limit, Function<Policy, Contest> prepare) {
+  private static int fiveMapsAtOnce(int x) {
+    int mixed = (x * 3 + 7) ^ ((x * 3 + 7) >>> 5);
+    return Math.max(mixed * mixed, -9);
+  }
+
+  private void compare(String name, int size, double limit, Function<Policy, Match> prepare) {
     table.measure(
         name,
         () -> {
-          try (Scope scope = timing.policy().scope()) {
-            Contest contest = prepare.apply(scope);
-            check("the checksum", Workload.checksum(contest.lambda().get()), contest.expected());
-            double builtIn = timing.device(Timing.repeats(1 << log2), contest.builtIn());
-            double lambda = timing.device(Timing.repeats(1 << log2), contest.lambda());
-            boolean hasTarget = log2 == PrimitiveBenchmarks.TARGET_LOG2_SIZE;
+          try (Scope p = timing.policy().scope()) {
+            Match match = prepare.apply(p);
+            check(
+                "the checksum",
+                Checksum.of(p, match.lambda().get()),
+                Checksum.of(p, match.same().get()));
+            double builtIn = timing.device(Timing.repeats(size), match.builtIn());
+            double lambda = timing.device(Timing.repeats(size), match.lambda());
+            boolean hasTarget = size == Target.SIZE;
             table.row(
-                name + ", 2^" + log2,
+                name + ", " + Table.size(size),
                 number(lambda / builtIn) + "x",
                 number(lambda) + " / " + number(builtIn) + " ms",
                 hasTarget ? "<= " + limit + "x" : "",

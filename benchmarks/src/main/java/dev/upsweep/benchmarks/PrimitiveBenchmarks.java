@@ -1,56 +1,47 @@
 package dev.upsweep.benchmarks;
 
 import static dev.upsweep.benchmarks.Table.number;
+import static dev.upsweep.benchmarks.Table.percent;
 
-import dev.upsweep.Memory;
-import dev.upsweep.MemoryUsage;
-import dev.upsweep.Policy;
-import dev.upsweep.Result;
-import dev.upsweep.Scope;
-import dev.upsweep.benchmarks.Rival.Sample;
+import dev.upsweep.benchmarks.Contest.Clocks;
+import dev.upsweep.benchmarks.Contest.Score;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 
-/** Each primitive beside CUB, a device copy and the JDK. */
-record PrimitiveBenchmarks(Timing timing, Table table) {
-  /** The targets for speed and scratch apply at this size. */
-  static final int TARGET_LOG2_SIZE = 28;
-
-  private static final double LEAST_RATIO = 0.9;
-  private static final String HINTED = ", hinted";
+/** Each primitive beside the rival, a device copy and the JDK. */
+final class PrimitiveBenchmarks {
+  private static final int SMALL_SORT = 1 << 14;
+  private static final double SMALL_SORT_RATIO = 1.5;
   private static final String METHOD =
       """
-      Times are medians in milliseconds, on identical inputs that are already on the device. Ours,
-      CUB and Copy (of the input's bytes) are device events around calls queued back to back. Ours
-      allocates its output and scratch in the call; CUB's are preallocated, and its time is that of
-      its fastest form. Wall is our call until Java has the result. JDK uses every core. Ratio is
-      CUB over Ours, so above 1 we are faster. Scratch is our peak memory beyond input and output,
-      as a share of the input. Every output's checksum equals the JDK's. Narrow keys are below
-      2^20; "hinted" tells CUB so, while ours finds it out. Rival: %s.
+      Times are medians in milliseconds, on identical inputs that are already on the device. Ours
+      and Rival are device events around calls queued back to back. Ours allocates its output and
+      scratch in the call; the rival's are preallocated, and its time is that of its fastest form in
+      CUB or Thrust (%s). Ratio is Rival over Ours, so above 1 we are faster. Copy is the bytes of
+      our inputs and outputs a second, as a share of a device copy's. Wall is our call until Java has
+      the result. JDK uses every core. Scratch is our peak memory beyond input and output, as a
+      share of the input. Target is the least ratio. Our output's checksum equals that of each of
+      the rival's forms. [The method](building.md#benchmark-method) describes each row.
       """;
 
-  /** The workloads to ask the rival for. */
-  List<String> rivalWorkloads() {
-    return Stream.of(Workload.values())
-        .filter(workload -> table.chooses(workload.label))
-        .flatMap(workload -> rivalLabels(workload).stream())
-        .toList();
+  private final Contest contest;
+  private final Table table;
+  private final Map<Integer, Double> copyBytesPerMilli = new HashMap<>();
+
+  PrimitiveBenchmarks(Contest contest, Table table) {
+    this.contest = contest;
+    this.table = table;
   }
 
-  private static List<String> rivalLabels(Workload workload) {
-    return workload == Workload.SORT_NARROW
-        ? List.of(workload.label, workload.label + HINTED)
-        : List.of(workload.label);
-  }
-
-  void run(Rival rival, List<Integer> log2Sizes) {
+  void run(List<Integer> sizes) {
     table.start(
         "Primitives",
-        METHOD.formatted(rival.version()),
+        METHOD.formatted(contest.rival().version()),
         "Call",
         "Items",
         "Ours",
-        "CUB",
+        "Rival",
         "Ratio",
         "Copy",
         "Wall",
@@ -58,66 +49,57 @@ record PrimitiveBenchmarks(Timing timing, Table table) {
         "Scratch",
         "Target",
         "Verdict");
-    for (int log2 : log2Sizes) {
-      for (Workload workload : Workload.values()) {
-        table.measure(workload.label, () -> measure(workload, log2, rival));
+    for (int size : sizes) {
+      for (Workload workload : Workloads.all()) {
+        table.measure(workload.label(), Table.size(size), () -> measure(workload, size));
       }
     }
+    table.startTargets(
+        "A small sort",
+        "Wall time from the call until the host knows that it has ended, on both sides.\n");
+    table.measure("small sort to completion", this::smallSort);
   }
 
-  private void measure(Workload workload, int log2, Rival rival) {
-    int n = 1 << log2;
-    Policy policy = timing.policy();
-    try (Scope scope = policy.scope()) {
-      Workload.Prepared prepared = workload.prepare(scope, n);
-      double ours = timing.device(Timing.repeats(n), prepared.call());
-      double wall = timing.callToResult(Timing.repeats(n), prepared.call());
-      Baseline jdk = prepared.jdk().get();
-
-      Memory.resetPeak(policy);
-      Result result = prepared.call().get();
-      result.await();
-      MemoryUsage usage = Memory.usage(policy);
-      double inputBytes = (double) n * workload.inputBytesPerItem;
-      double scratch = (usage.peakLiveBytes() - usage.liveBytes()) / inputBytes;
-      Checksum.check("our checksum at 2^" + log2, Workload.checksum(result), jdk.checksum());
-
-      for (String label : rivalLabels(workload)) {
-        List<Sample> samples = rival.samples(label, n);
-        double cub = fastestChecked(samples.stream().filter(s -> !s.isCopy()).toList(), jdk);
-        double copy =
-            samples.stream()
-                .filter(Sample::isCopy)
-                .mapToDouble(Sample::millis)
-                .min()
-                .orElse(Double.NaN);
-        boolean hasTarget =
-            log2 == TARGET_LOG2_SIZE && !samples.isEmpty() && !label.endsWith(HINTED);
-        boolean met = cub / ours >= LEAST_RATIO && scratch <= workload.scratchLimit();
-        table.row(
-            label,
-            "2^" + log2,
-            number(ours),
-            number(cub),
-            number(cub / ours),
-            number(copy),
-            number(wall),
-            number(jdk.millis()),
-            percent(scratch),
-            hasTarget ? ">= " + LEAST_RATIO + ", <= " + percent(workload.scratchLimit()) : "",
-            hasTarget ? Table.verdict(met) : "");
-      }
-    }
+  private void measure(Workload workload, int size) {
+    Score score = contest.run(workload, workload.input(), size, Clocks.ALL);
+    double bandwidth = (score.input() + score.output()) / score.ours() / copyBytesPerMilli(size);
+    double scratch = (double) score.scratch() / score.input();
+    Target target = workload.target().at(size);
+    boolean judged = !target.equals(Target.NONE) && !Double.isNaN(score.rival());
+    boolean met =
+        score.ratio() >= target.ratio()
+            && bandwidth >= target.bandwidth()
+            && scratch <= target.scratch();
+    table.row(
+        workload.label(),
+        Table.size(size),
+        number(score.ours()),
+        number(score.rival()),
+        number(score.ratio()),
+        percent(bandwidth),
+        number(score.wall()),
+        number(score.jdk()),
+        percent(Math.ceil(scratch * 1e4) / 1e4),
+        judged ? target.describe() : "",
+        judged ? Table.verdict(met) : "");
   }
 
-  private static double fastestChecked(List<Sample> forms, Baseline jdk) {
-    for (Sample form : forms) {
-      Checksum.check("the checksum of CUB's " + form.form(), form.checksum(), jdk.checksum());
-    }
-    return forms.stream().mapToDouble(Sample::millis).min().orElse(Double.NaN);
+  /** A copy reads and writes each byte. */
+  private double copyBytesPerMilli(int size) {
+    Rival.Request copy =
+        new Rival.Request("copy", Input.UNIFORM, size, contest.timing().budgetMillis(), false);
+    return copyBytesPerMilli.computeIfAbsent(
+        size, n -> 2.0 * Integer.BYTES * n / Rival.fastest(contest.rival().measure(copy)));
   }
 
-  private static String percent(double share) {
-    return number(Math.ceil(share * 1e4) / 100) + "%";
+  private void smallSort() {
+    Score score =
+        contest.run(Workloads.named("sort i32"), Input.UNIFORM, SMALL_SORT, Clocks.TO_COMPLETION);
+    table.row(
+        "small sort to completion, " + Table.size(SMALL_SORT),
+        number(score.ratio()) + "x",
+        number(1e3 * score.rival()) + " / " + number(1e3 * score.ours()) + " us",
+        ">= " + SMALL_SORT_RATIO + "x",
+        Double.isNaN(score.rival()) ? "" : Table.verdict(score.ratio() >= SMALL_SORT_RATIO));
   }
 }

@@ -1,60 +1,26 @@
 package dev.upsweep.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
-/** What the C++ program in rival.cu measured. */
-record Rival(String version, List<Sample> samples) {
-  static final Rival ABSENT = new Rival("CUB was not run", List.of());
+/** What our calls are timed beside. */
+interface Rival {
+  Rival ABSENT = request -> List.of();
 
-  record Sample(String workload, int size, String form, double millis, long checksum) {
-    boolean isCopy() {
-      return form.equals("copy");
-    }
+  /**
+   * @param toCompletion whether to time a call until the host knows that it has ended
+   */
+  record Request(String label, Input input, int size, double budgetMillis, boolean toCompletion) {}
+
+  /** One of several equivalent calls. Its time is NaN if it only gave the answer. */
+  record Form(String name, double millis, long checksum) {}
+
+  List<Form> measure(Request request);
+
+  default String version() {
+    return "not run";
   }
 
-  /** Runs it once for everything, while this process leaves the GPU idle. */
-  static Rival run(Path program, List<String> workloads, List<Integer> log2Sizes)
-      throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of(program.toString()));
-    for (int log2 : log2Sizes) {
-      for (String workload : workloads) {
-        command.addAll(
-            List.of(workload, Integer.toString(log2), Integer.toString(Timing.repeats(1 << log2))));
-      }
-    }
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.waitFor() != 0) {
-      String last = output.lines().reduce("", (earlier, later) -> later);
-      throw new IOException("The rival ended with status " + process.exitValue() + ": " + last);
-    }
-    return parse(output);
-  }
-
-  static Rival parse(String output) {
-    List<Sample> samples =
-        output
-            .lines()
-            .skip(1)
-            .map(line -> line.split("\t", -1))
-            .map(
-                f ->
-                    new Sample(
-                        f[0],
-                        Integer.parseInt(f[1]),
-                        f[2],
-                        Double.parseDouble(f[3]),
-                        Long.parseLong(f[4])))
-            .toList();
-    return new Rival(output.lines().findFirst().orElseThrow(), samples);
-  }
-
-  List<Sample> samples(String workload, int size) {
-    return samples.stream().filter(s -> s.workload().equals(workload) && s.size() == size).toList();
+  static double fastest(List<Form> forms) {
+    return forms.stream().mapToDouble(Form::millis).min().orElse(Double.NaN);
   }
 }

@@ -34,19 +34,19 @@ record RuntimeBenchmarks(Timing timing, Table table) {
   private static final int TRANSFERS = 31;
   private static final String METHOD =
       """
-      Wall times, as medians; those of small calls and transfers after 2 s of warm-up. Small calls
-      are on 1,024 ints. Transfers and the overlap use 2^%d ints; a download fills an array that
+      Wall times, as medians; those of small calls after 1.5 s of warm-up. Small calls
+      are on 1,024 ints. Transfers and the overlap use %s ints; a download fills an array that
       already exists. Overlap is the share of the shorter job, a pinned upload or a sort, that is
       hidden when each has its own stream.
       """;
 
-  void run(int largestLog2Size) {
-    int log2 = Math.min(26, largestLog2Size);
-    table.startTargets("Runtime", METHOD.formatted(log2));
+  void run(int largestSize) {
+    int size = Math.min(1 << 26, largestSize);
+    table.startTargets("Runtime", METHOD.formatted(Table.size(size)));
     measure("runtime queuing and latency", SMALL, this::latency);
-    measure("runtime upload and download", 1 << log2, this::transfers);
-    measure("runtime steady loop", 1 << Math.min(20, log2), this::steadyLoop);
-    measure("runtime overlap", 1 << log2, this::overlap);
+    measure("runtime upload and download", size, this::transfers);
+    measure("runtime steady loop", Math.min(1 << 20, size), this::steadyLoop);
+    measure("runtime overlap", size, this::overlap);
     table.measure("runtime start", this::jvmStart);
   }
 
@@ -55,7 +55,7 @@ record RuntimeBenchmarks(Timing timing, Table table) {
         name,
         () -> {
           try (Scope scope = timing.policy().scope()) {
-            benchmark.accept(scope, Inputs.ints(size));
+            benchmark.accept(scope, Input.UNIFORM.hostInts(size));
           }
         });
   }
@@ -88,7 +88,7 @@ record RuntimeBenchmarks(Timing timing, Table table) {
 
   private double gigabytesPerSecond(Policy p, Vec<Integer> from, MutableVec<Integer> to) {
     Runnable copy = () -> Transform.copy(p, from, to).await();
-    return 4e-6 * from.size() / timing.thorough().wall(TRANSFERS, copy);
+    return 4e-6 * from.size() / timing.warmedLonger(15).wall(TRANSFERS, copy);
   }
 
   private void transferRow(String name, double heap, double pinned) {
@@ -102,7 +102,7 @@ record RuntimeBenchmarks(Timing timing, Table table) {
 
   private void steadyLoop(Policy p, int[] host) {
     Vec<Integer> xs = p.copyOf(Vec.of(host));
-    Vec<Boolean> flags = p.copyOf(Vec.of(Inputs.coins(host.length)));
+    Vec<Boolean> flags = new Data(p, host.length, Input.COIN).keys(DType.BOOL);
     int[] expected = Arrays.stream(host).filter(x -> x < 0).sorted().toArray();
     Arrays.parallelPrefix(expected, Integer::sum);
     int total = Arrays.stream(expected).sum();
@@ -143,8 +143,8 @@ record RuntimeBenchmarks(Timing timing, Table table) {
             return sorted;
           };
       double together = timing.callToResult(REPEATS, both);
-      check("the sort's checksum", Checksum.of(both.get()), Baseline.sort(host).checksum());
-      check("the upload's checksum", Checksum.of(uploaded), Checksum.of(host));
+      check("the sort's checksum", Checksum.of(p, both.get()), Baseline.sort(host).checksum());
+      check("the upload's checksum", Checksum.of(p, uploaded), Checksum.of(host));
       double hidden = (copy + sort - together) / Math.min(copy, sort);
       table.row(
           "overlap of a copy and a sort",

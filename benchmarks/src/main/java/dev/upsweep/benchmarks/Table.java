@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Prints Markdown tables row by row, so that a run that is cut short keeps what it measured. */
@@ -31,17 +32,18 @@ final class Table {
     start(title, method, "Benchmark", "Measured", "From", "Target", "Verdict");
   }
 
-  boolean chooses(String name) {
-    return chosen.matcher(name).find();
+  void measure(String name, Runnable benchmark) {
+    measure(name, "", benchmark);
   }
 
   /** Runs a benchmark if it is chosen. One that fails does not stop the others. */
-  void measure(String name, Runnable benchmark) {
-    if (chooses(name)) {
+  void measure(String name, String size, Runnable benchmark) {
+    if (chosen.matcher(name).find()) {
       try {
         benchmark.run();
       } catch (RuntimeException e) {
-        fail(name, e);
+        fail((name + " " + size).strip(), e);
+        row(name, size, "FAILED: " + e.toString().replaceAll("[|\\s]+", " "));
       }
     }
   }
@@ -76,6 +78,16 @@ final class Table {
     return Double.isFinite(value)
         ? BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString()
         : "-";
+  }
+
+  static String percent(double share) {
+    return Double.isFinite(share) ? number(100 * share) + "%" : "-";
+  }
+
+  static String size(int items) {
+    return Integer.bitCount(items) == 1
+        ? "2^" + Integer.numberOfTrailingZeros(items)
+        : String.format(Locale.ROOT, "%,d", items);
   }
 
   private static String line(String... cells) {

@@ -1,5 +1,6 @@
 package dev.upsweep.benchmarks;
 
+import dev.upsweep.Pending;
 import dev.upsweep.Policy;
 import dev.upsweep.Result;
 import dev.upsweep.Scalar;
@@ -18,27 +19,46 @@ import java.util.stream.IntStream;
  */
 record Timing(Policy policy, Duration warmUp) {
   private static final int QUEUE_BATCH = 50;
+  private static final double SLOW_CALL_MILLIS = 100;
 
-  /** How many timed calls a size gets, on our side and the rival's. */
+  /** The most timed calls that a size gets, on our side and the rival's. */
   static int repeats(int size) {
     return size <= 1 << 20 ? 101 : 11;
   }
 
   /** The same clocks with a warm-up in which the JIT finishes. */
   Timing thorough() {
-    return new Timing(policy, warmUp.multipliedBy(50));
+    return warmedLonger(50);
+  }
+
+  Timing warmedLonger(int times) {
+    return new Timing(policy, warmUp.multipliedBy(times));
+  }
+
+  /** For code that has run before. */
+  Timing brief() {
+    return new Timing(policy, warmUp.dividedBy(5));
+  }
+
+  /** How long the timed calls of one figure should take together, on our side and the rival's. */
+  double budgetMillis() {
+    return 2 * warmUp.toNanos() / 1e6;
   }
 
   /** Between device events placed around calls that are queued back to back. */
-  double device(int repeats, Supplier<? extends Result> call) {
-    warm(() -> backToBack(Math.max(1, repeats / 10), call));
-    return backToBack(repeats, call);
+  double device(int mostRepeats, Supplier<? extends Pending> call) {
+    return backToBack(inBudget(mostRepeats, warm(() -> backToBack(1, call))), call);
   }
 
-  private double backToBack(int repeats, Supplier<? extends Result> call) {
+  private int inBudget(int mostRepeats, double callMillis) {
+    int least = callMillis > SLOW_CALL_MILLIS ? 1 : 3;
+    return Math.max(least, (int) Math.min(mostRepeats, budgetMillis() / callMillis));
+  }
+
+  private double backToBack(int repeats, Supplier<? extends Pending> call) {
     List<Timestamp> marks = new ArrayList<>(List.of(policy.timestamp()));
     for (int i = 0; i < repeats; i++) {
-      call.get().close();
+      release(call.get());
       marks.add(policy.timestamp());
     }
     policy.synchronize();
@@ -48,18 +68,29 @@ record Timing(Policy policy, Duration warmUp) {
   }
 
   /** From the call until Java has the value of a scalar, or knows that a vector is ready. */
-  double callToResult(int repeats, Supplier<? extends Result> call) {
-    return wall(
-        repeats,
-        () -> {
-          try (Result result = call.get()) {
-            if (result instanceof Scalar<?> scalar) {
-              scalar.join();
-            } else {
-              result.await();
-            }
-          }
-        });
+  double callToResult(int repeats, Supplier<? extends Pending> call) {
+    return wall(repeats, () -> finish(call.get()));
+  }
+
+  double callToResultInBudget(int mostRepeats, Supplier<? extends Pending> call) {
+    Runnable action = () -> finish(call.get());
+    double last = warm(action);
+    return last > SLOW_CALL_MILLIS ? last : sample(inBudget(mostRepeats, last), action);
+  }
+
+  private static void finish(Pending work) {
+    if (work instanceof Scalar<?> scalar) {
+      scalar.join();
+    } else {
+      work.await();
+    }
+    release(work);
+  }
+
+  private static void release(Pending work) {
+    if (work instanceof Result result) {
+      result.close();
+    }
   }
 
   /** The host's time in a call that it does not wait for. Batches keep the queue from filling. */
@@ -82,6 +113,10 @@ record Timing(Policy policy, Duration warmUp) {
 
   double wall(int repeats, Runnable action) {
     warm(action);
+    return sample(repeats, action);
+  }
+
+  private static double sample(int repeats, Runnable action) {
     return median(DoubleStream.generate(() -> once(action)).limit(repeats));
   }
 
@@ -91,11 +126,15 @@ record Timing(Policy policy, Duration warmUp) {
     return (System.nanoTime() - start) / 1e6;
   }
 
-  private void warm(Runnable action) {
+  /** Returns the time of the last run. */
+  private double warm(Runnable action) {
     long start = System.nanoTime();
-    do {
-      action.run();
-    } while (System.nanoTime() - start < warmUp.toNanos());
+    while (true) {
+      double millis = once(action);
+      if (System.nanoTime() - start >= warmUp.toNanos()) {
+        return millis;
+      }
+    }
   }
 
   static double median(DoubleStream samples) {

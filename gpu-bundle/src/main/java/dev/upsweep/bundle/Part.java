@@ -4,9 +4,9 @@ import java.util.Locale;
 
 /** What can be run on its own, with its time limit and the JUnit tags that choose its tests. */
 enum Part {
-  TESTS(130, "!large & !exclusive & !nogpu"),
-  EXAMPLES(40, ""),
-  BENCH(130, ""),
+  TESTS(240, "!large & !exclusive & !nogpu"),
+  EXAMPLES(100, ""),
+  BENCH(240, ""),
   LARGE(420, "large & !nogpu"),
   EXCLUSIVE(300, "exclusive & !nogpu"),
   MEMCHECK(220, "sanitizer & !nogpu"),
