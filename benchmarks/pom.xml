@@ -10,7 +10,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>benchmarks</artifactId>
-  <description>Times the public API beside CUB, a device copy and the JDK.</description>
+  <description>Times the public API beside CUB and Thrust, a device copy and the JDK.</description>
 
   <dependencies>
     <dependency>

@@ -32,9 +32,9 @@ class BenchmarksTest {
     Table table = table("^(?!sweep)");
     new LambdaBenchmarks(timing, table).run(1 << 10);
     new RuntimeBenchmarks(timing, table).run(1 << 10);
-    Benchmarks.compare(new Contest(timing, Rival.ABSENT), table, List.of(5001));
+    Benchmarks.compare(new Contest(timing, Rival.ABSENT), table, List.of(1001));
     assertThat(table.finish()).as(this::output).isTrue();
-    assertThat(output()).contains("five maps", "JVM start", "| warp scan | 5,001 |", "completion");
+    assertThat(output()).contains("five maps", "JVM start", "| warp scan | 1,001 |", "completion");
   }
 
   @Test

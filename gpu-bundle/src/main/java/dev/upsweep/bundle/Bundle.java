@@ -87,7 +87,11 @@ public final class Bundle {
       report.write(options.out().resolve("gpu-report.md"));
     }
     int room = Math.max(LEAST_FAILURE_CHARACTERS, ENDING_CHARACTERS - tables.length());
-    System.out.print("\n" + abridge(failures, room) + tables + verdicts);
+    String listed = abridge(failures, room);
+    int excess = listed.length() + tables.length() - ENDING_CHARACTERS;
+    // The first rows, which are of the smallest sizes, make way. The report has them all.
+    tables.delete(0, excess > 0 ? tables.indexOf("\n", excess - 1) + 1 : 0);
+    System.out.print("\n" + listed + tables + verdicts);
     return failures.isEmpty();
   }
 
