@@ -7,6 +7,8 @@ interface Rival {
   Rival ABSENT = request -> List.of();
 
   /**
+   * A workload to time.
+   *
    * @param toCompletion whether to time a call until the host knows that it has ended
    */
   record Request(String label, Input input, int size, double budgetMillis, boolean toCompletion) {}

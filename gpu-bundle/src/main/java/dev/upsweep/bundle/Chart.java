@@ -77,10 +77,18 @@ public final class Chart {
         <rect x="%d" y="%d" width="1" height="%d"/>
         <text x="%d" y="%2$d">%s</text>
         """,
-        left + LABEL_END, top + 13, escape(bar.label()),
-        left + AXIS + Math.min(0, length), top + 3, Math.abs(length), ratio < 1 ? "#d1642b" : "#2a78c2",
-        left + AXIS, top, ROW_HEIGHT,
-        left + AXIS + Math.max(0, length) + 6, bar.ratio());
+        left + LABEL_END,
+        top + 13,
+        escape(bar.label()),
+        left + AXIS + Math.min(0, length),
+        top + 3,
+        Math.abs(length),
+        ratio < 1 ? "#d1642b" : "#2a78c2",
+        left + AXIS,
+        top,
+        ROW_HEIGHT,
+        left + AXIS + Math.max(0, length) + 6,
+        bar.ratio());
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // That annotation is not in the JDK.
