@@ -1,6 +1,7 @@
 package dev.upsweep.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class RivalProcess implements Rival, AutoCloseable {
   private final Path program;
   private @Nullable Process process;
-  private String version = "did not start";
+  private String version = "";
 
   RivalProcess(Path program) {
     this.program = program;
@@ -58,8 +59,12 @@ final class RivalProcess implements Rival, AutoCloseable {
     if (process == null) {
       process = new ProcessBuilder(program.toString()).redirectErrorStream(true).start();
       version = String.valueOf(process.inputReader(UTF_8).readLine());
+      if (!version.startsWith("CUB ")) {
+        close();
+        throw new IOException(version);
+      }
     }
-    return process;
+    return requireNonNull(process);
   }
 
   private static List<Form> reply(Process rival) throws IOException {

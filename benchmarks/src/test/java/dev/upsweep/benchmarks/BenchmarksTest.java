@@ -65,7 +65,7 @@ class BenchmarksTest {
         program,
         """
         #!/bin/sh
-        echo Mock 1.0
+        echo CUB mock
         while read -r request; do
           case "$request" in sum*) echo out of memory; exit 3;; esac
           printf 'radix\\t2.5\\t%d\\ndone\\n'
@@ -77,7 +77,7 @@ class BenchmarksTest {
       assertThat(run("^(sum|sort) i32", rival)).isFalse();
     }
     assertThat(output())
-        .contains("Mock 1.0", "FAILED sum i32 2^4", "status 3 [out of memory]")
+        .contains("CUB mock", "FAILED sum i32 2^4", "status 3 [out of memory]")
         .containsPattern("sort i32 \\| 2\\^4 \\| \\S+ \\| 2.5 \\|");
   }
 

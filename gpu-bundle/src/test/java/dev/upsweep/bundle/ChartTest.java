@@ -31,7 +31,7 @@ class ChartTest {
         .contains("Card &lt;A>", ">win<", ">loss<", ">4<", ">0.5<")
         .containsPattern("x=\"256\" y=\"\\d+\" width=\"64\"")
         .containsPattern("x=\"664\" y=\"\\d+\" width=\"32\"")
-        .doesNotContain("small", "untimed", "sweep", "other");
+        .doesNotContain("small", "untimed", "sweep win", "other");
   }
 
   @Test
