@@ -75,9 +75,34 @@ struct MergeTile {
     if (threadIdx.x < kItems) slots[Tiling::kCapacity + threadIdx.x] = items[0];
   }
 
-  // Merges the pair that this thread's slots overlap, if any. Its slots outside the pair stay as they are, if the runs
-  // are neighbours. Returns false if this thread's share does not end where the next one's starts.
-  template <class Order>
+  // Returns where it stops in a. Its places are in bytes, which saves an instruction a step.
+  template <bool Straddles, class Order>
+  __device__ __forceinline__ int merge_from(int a, int b, const RunPair& runs, T (&items)[kItems], Order precedes) const {
+    constexpr int kSize = sizeof(T);
+    const auto at = [&](int place) { return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(slots) + place); };
+    a *= kSize;
+    b *= kSize;
+    T left = at(a);
+    T right = at(b);
+#pragma unroll
+    for (int i = 0; i < kItems; ++i) {
+      const bool may_take_b = (!Straddles || a >= runs.a * kSize) & (b < runs.b_end * kSize);
+      const bool takes_b = (a >= runs.a_end * kSize) | (may_take_b & precedes(right, left));
+      items[i] = takes_b ? right : left;
+      const int place = (takes_b ? b : a) + kSize;
+      const T next = at(place);
+      a = takes_b ? a : place;
+      b = takes_b ? place : b;
+      left = takes_b ? left : next;
+      right = takes_b ? next : right;
+    }
+    return a / kSize;
+  }
+
+  // Merges the pair that this thread's slots overlap, if any. If the pair `Straddles`, it may start among a thread's
+  // slots. Those outside it stay as they are, if the runs are neighbours. Returns false if this thread's share does not
+  // end where the next one's starts.
+  template <bool Straddles, class Order>
   __device__ __forceinline__ bool merge(const RunPair& runs, Order precedes) {
     const int first = threadIdx.x * kItems;
     const int a_count = runs.a_end - runs.a;
@@ -95,18 +120,7 @@ struct MergeTile {
         b += diagonal - taken;
       }
       starts[threadIdx.x] = a;
-      T left = slots[a];
-      T right = slots[b];
-#pragma unroll
-      for (int i = 0; i < kItems; ++i) {
-        const bool takes_b = (a >= runs.a_end) | ((a >= runs.a) & (b < runs.b_end) & precedes(right, left));
-        items[i] = takes_b ? right : left;
-        if (takes_b) {
-          right = slots[++b];
-        } else {
-          left = slots[++a];
-        }
-      }
+      a = merge_from<Straddles>(a, b, runs, items, precedes);
     }
     __syncthreads();
     if (!works) return true;

@@ -85,7 +85,7 @@ __device__ __forceinline__ bool sort_tile(MergeTile<Tiling, T>& tile, SegmentBou
     const int middle = middle_thread * kItems;
     const int from = max(int(bounds.starts[middle_thread]), middle - half * kItems);
     const int to = min(int(bounds.ends[middle_thread]), middle + half * kItems);
-    is_consistent &= tile.merge({from, middle, middle, to}, precedes);
+    is_consistent &= tile.template merge<true>({from, middle, middle, to}, precedes);
   }
   return is_consistent;
 }

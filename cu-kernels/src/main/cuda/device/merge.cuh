@@ -154,7 +154,7 @@ __device__ __forceinline__ void merge_tiles(const MergeParams& params, A a, B b,
     end = store_kept<Tiling>(params, tile, tiles, shared.slots, items, kept, store);
   } else {
     const u64 first = from.a + from.b;
-    shared.merge({0, a_count, a_count, count}, precedes);
+    shared.template merge<false>({0, a_count, a_count, count}, precedes);
     shared.drain(int(min(u64(count), params.capacity - min(first, params.capacity))),
                  [&](int slot, const T& item) { store.one(first + slot, item); });
     end = first + count;

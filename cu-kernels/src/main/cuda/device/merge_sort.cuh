@@ -286,7 +286,7 @@ class MergeSort {
                                                                : RunPair{second, ends[2] + gap, ends[2] + gap, count + gap};
 #pragma unroll 1
     for (int round = 0; round < 2; ++round) {
-      is_consistent &= shared_.tile.merge(runs, Order{});
+      is_consistent &= shared_.tile.template merge<false>(runs, Order{});
       runs = {0, ends[1], second, count + gap};
     }
     Order{}.report(!is_consistent);

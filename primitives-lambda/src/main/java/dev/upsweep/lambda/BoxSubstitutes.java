@@ -8,7 +8,7 @@ final class BoxSubstitutes {
     private OfInteger() {}
 
     static int compare(int a, int b) {
-      return a > b ? 1 : a < b ? -1 : 0;
+      return a < b ? -1 : a > b ? 1 : 0;
     }
 
     static int compareUnsigned(int a, int b) {
@@ -56,7 +56,7 @@ final class BoxSubstitutes {
     private OfLong() {}
 
     static int compare(long a, long b) {
-      return a > b ? 1 : a < b ? -1 : 0;
+      return a < b ? -1 : a > b ? 1 : 0;
     }
 
     static int compareUnsigned(long a, long b) {

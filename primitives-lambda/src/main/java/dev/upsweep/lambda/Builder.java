@@ -30,6 +30,8 @@ final class Builder {
   private static final Set<Operation> DIVISIONS =
       EnumSet.range(Operation.DIVIDE, Operation.REMAINDER_UNSIGNED);
 
+  private static final int MAX_DISTRIBUTED_DEPTH = 2;
+
   /** A block that may still change. */
   static final class Draft {
     final int index;
@@ -195,14 +197,48 @@ final class Builder {
           ? first
           : new Constant(Arithmetic.evaluate(operation, first.kind(), kind, bits), kind);
     }
+    Operand distributed = operation.isComparison() ? distribute(operation, operands) : null;
+    if (distributed != null) {
+      return distributed;
+    }
     return switch (operation) {
       case CONVERT -> first.kind() == kind ? first : kind == Kind.FLOAT ? narrowed(first) : null;
-      case NOT_EQUAL -> isCondition(first) && operands.get(1).equals(ZERO) ? first : null;
-      case EQUAL -> isCondition(first) && operands.get(1).equals(ZERO) ? not(first) : null;
       case POW -> operands.get(1).equals(TWO) ? compute(Operation.MULTIPLY, first, first) : null;
       case SELECT -> foldSelect(first, operands.get(1), operands.get(2));
       default -> null;
     };
+  }
+
+  /** Turns {@code Integer.compare(a, b) < 0} and its like back into comparisons of a and b. */
+  private @Nullable Operand distribute(Operation comparison, List<Operand> operands) {
+    int side = operands.get(0) instanceof Constant ? 1 : 0;
+    List<Operand> choice = choiceOfConstants(operands.get(side), MAX_DISTRIBUTED_DEPTH);
+    if (choice == null || !(operands.get(1 - side) instanceof Constant)) {
+      return null;
+    }
+    Operand[] arms = choice.toArray(Operand[]::new);
+    for (int arm = 1; arm < arms.length; arm++) {
+      List<Operand> compared = new ArrayList<>(operands);
+      compared.set(side, arms[arm]);
+      arms[arm] = compute(comparison, Kind.INT, compared);
+    }
+    return compute(Operation.SELECT, arms);
+  }
+
+  /** The operands of a select that gives this value, if all that it can give are constants. */
+  private @Nullable List<Operand> choiceOfConstants(Operand value, int depth) {
+    if (isCondition(value)) {
+      return List.of(value, ONE, ZERO);
+    }
+    Compute select = definitions.get(value);
+    if (depth == 0 || select == null || select.operation() != Operation.SELECT) {
+      return null;
+    }
+    return select.operands().stream()
+            .skip(1)
+            .allMatch(arm -> arm instanceof Constant || choiceOfConstants(arm, depth - 1) != null)
+        ? select.operands()
+        : null;
   }
 
   private @Nullable Operand foldSelect(Operand condition, Operand ifTrue, Operand ifFalse) {
