@@ -24,7 +24,7 @@ public final class Arithmetic {
       return convert(a, from, to);
     }
     if (!from.isFloating()) {
-      return wrap(integer(operation, from, a, b), to);
+      return wrap(integer(operation, from, a, b, c, operands.length > 3 ? operands[3] : 0), to);
     }
     double x = real(a, from);
     double y = real(b, from);
@@ -42,7 +42,7 @@ public final class Arithmetic {
     };
   }
 
-  private static long integer(Operation operation, Kind kind, long a, long b) {
+  private static long integer(Operation operation, Kind kind, long a, long b, long c, long d) {
     int width = kind.isWide() ? 64 : 32;
     long mask = -1L >>> (64 - width);
     int distance = (int) b & (width - 1);
@@ -55,6 +55,10 @@ public final class Arithmetic {
       case DIVIDE_UNSIGNED -> Long.divideUnsigned(a & mask, b & mask);
       case REMAINDER_UNSIGNED -> Long.remainderUnsigned(a & mask, b & mask);
       case MULTIPLY_HIGH -> kind.isWide() ? Math.multiplyHigh(a, b) : (a * b) >> 32;
+      case MULTIPLY_HIGH_UNSIGNED ->
+          kind.isWide()
+              ? BitOperations.multiplyHighUnsigned(a, b)
+              : BitOperations.multiplyHighUnsigned((int) a, (int) b);
       case NEGATE -> -a;
       case ABS -> Math.abs(a);
       case MIN -> Math.min(a, b);
@@ -68,6 +72,12 @@ public final class Arithmetic {
       case BIT_COUNT -> Long.bitCount(a & mask);
       case LEADING_ZEROS -> Long.numberOfLeadingZeros(a & mask) - (64L - width);
       case REVERSE_BITS -> Long.reverse(a) >> (64 - width);
+      case EXTRACT_UNSIGNED -> BitOperations.extractUnsigned(a & mask, (int) b, (int) c);
+      case EXTRACT_SIGNED -> BitOperations.extractSigned(a, (int) b, (int) c);
+      case INSERT -> BitOperations.insert(a, b, (int) c, (int) d);
+      case PERMUTE -> BitOperations.permute((int) a, (int) b, (int) c);
+      case SHIFT_LEFT_CLAMPED -> BitOperations.shiftLeftClamped((int) a, (int) b);
+      case SHIFT_RIGHT_CLAMPED -> BitOperations.shiftRightClamped((int) a, (int) b);
       case EQUAL -> truth(a == b);
       case NOT_EQUAL -> truth(a != b);
       case LESS -> truth(a < b);
@@ -88,6 +98,8 @@ public final class Arithmetic {
       case ABS -> Math.abs(x);
       case MIN -> Math.min(x, y);
       case MAX -> Math.max(x, y);
+      case RECIPROCAL -> BitOperations.reciprocal(x);
+      case TRUNCATE -> BitOperations.truncate(x);
       case SQRT -> Math.sqrt(x);
       case FLOOR -> Math.floor(x);
       case CEIL -> Math.ceil(x);

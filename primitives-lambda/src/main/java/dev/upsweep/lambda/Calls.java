@@ -41,7 +41,7 @@ final class Calls {
     if (owner == Records.class && arguments.get(0) instanceof Aggregate record) {
       return reconstruct(record);
     }
-    if (Classes.isJdk(owner)) {
+    if (Classes.isJdk(owner) || owner == BitOperations.class) {
       return compilation.jdk.call(owner, method, arguments);
     }
     return inline(orDefault(inherited(owner, method), owner, method), arguments);

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The JDK's static methods that are one IR operation. */
+/** The static methods, the JDK's and {@link BitOperations}', that are one IR operation. */
 final class Intrinsics {
   /** By class, method name and descriptor. */
   private static final Map<List<Object>, Operation> TABLE = new HashMap<>();
@@ -60,6 +60,9 @@ final class Intrinsics {
   }
 
   static @Nullable Operation of(Class<?> owner, MethodName method) {
+    if (owner == BitOperations.class) {
+      return Operation.valueOf(method.name().replaceAll("[A-Z]", "_$0").toUpperCase(Locale.ROOT));
+    }
     return TABLE.get(List.of(owner, method.name(), method.descriptor()));
   }
 }

@@ -57,13 +57,13 @@ final class JdkCalls {
       }
       return boxed.type() == owner ? boxed : null;
     }
-    Class<?> substitutes = SUBSTITUTES.get(owner);
-    if (substitutes == null) {
-      return null;
-    }
     Operation operation = Intrinsics.of(owner, method);
     if (operation != null) {
       return new Primitive(compute(operation, arguments));
+    }
+    Class<?> substitutes = SUBSTITUTES.get(owner);
+    if (substitutes == null) {
+      return null;
     }
     boolean floating = owner == Math.class && "FD".indexOf(method.descriptor().charAt(1)) >= 0;
     ClassFile file = ClassFile.of(floating ? FloatingMathSubstitutes.class : substitutes);

@@ -14,6 +14,7 @@ public enum Operation {
   DIVIDE_UNSIGNED(20),
   REMAINDER_UNSIGNED(20),
   MULTIPLY_HIGH(4),
+  MULTIPLY_HIGH_UNSIGNED(4),
   NEGATE(1),
   ABS(1),
   MIN(2),
@@ -29,6 +30,16 @@ public enum Operation {
   BIT_COUNT(1),
   LEADING_ZEROS(1),
   REVERSE_BITS(1),
+
+  /** These eight, and MULTIPLY_HIGH_UNSIGNED, are the methods of {@link BitOperations}. */
+  EXTRACT_UNSIGNED(3),
+  EXTRACT_SIGNED(3),
+  INSERT(3),
+  PERMUTE(1),
+  SHIFT_LEFT_CLAMPED(1),
+  SHIFT_RIGHT_CLAMPED(1),
+  RECIPROCAL(10),
+  TRUNCATE(1),
 
   /** Comparisons give a condition. With a NaN operand only NOT_EQUAL holds. */
   EQUAL(1),

@@ -11,6 +11,9 @@ import java.util.Locale;
  * name their rounding, which keeps ptxas from fusing them, and none flushes subnormals.
  */
 final class OperationPtx {
+  /** PTX restricts a field's position and length to this range. */
+  private static final int FIELD_ARGUMENT = 0xff;
+
   private final PtxWriter out;
   private final Registers registers;
 
@@ -33,6 +36,7 @@ final class OperationPtx {
       case DIVIDE_UNSIGNED -> plain("div" + unsigned, compute);
       case REMAINDER_UNSIGNED -> plain("rem" + unsigned, compute);
       case MULTIPLY_HIGH -> plain("mul.hi" + type, compute);
+      case MULTIPLY_HIGH_UNSIGNED -> plain("mul.hi" + unsigned, compute);
       case NEGATE -> plain("neg" + type, compute);
       case ABS -> absolute(compute, kind);
       case MIN -> extremum("min", compute, kind);
@@ -46,6 +50,15 @@ final class OperationPtx {
       case BIT_COUNT -> plain("popc" + bits, compute);
       case LEADING_ZEROS -> plain("clz" + bits, compute);
       case REVERSE_BITS -> plain("brev" + bits, compute);
+      case EXTRACT_UNSIGNED -> extract("bfe" + unsigned, compute);
+      case EXTRACT_SIGNED -> extract("bfe" + type, compute);
+      case INSERT -> insert("bfi" + bits, compute);
+      case PERMUTE ->
+          write("prmt.b32", registers.of(compute.result()), operand(compute, 0), operand(compute, 1), masked(compute, 2, 0xffff));
+      case SHIFT_LEFT_CLAMPED -> clampedShift("shl.b32", compute);
+      case SHIFT_RIGHT_CLAMPED -> clampedShift("shr.u32", compute);
+      case RECIPROCAL -> plain("rcp" + rounded, compute);
+      case TRUNCATE -> plain("cvt.rzi" + type + type, compute);
       case EQUAL -> compare("eq" + type, compute);
       case NOT_EQUAL -> compare((kind.isFloating() ? "neu" : "ne") + type, compute);
       case LESS -> compare("lt" + type, compute);
@@ -135,12 +148,36 @@ final class OperationPtx {
 
   /** PTX clamps the distance; Java takes its low bits. */
   private void shift(String opcode, Ir.Compute compute, Kind kind) {
-    int mask = Registers.width(kind) - 1;
-    String distance =
-        compute.operands().get(1) instanceof Ir.Constant constant
-            ? Long.toString(constant.bits() & mask)
-            : temporary(Kind.INT, "and.b32", operand(compute, 1), Integer.toString(mask));
+    String distance = masked(compute, 1, Registers.width(kind) - 1);
     write(opcode, registers.of(compute.result()), operand(compute, 0), distance);
+  }
+
+  private void clampedShift(String opcode, Ir.Compute compute) {
+    String distance = registers.held(compute.operands().get(1));
+    write(opcode, registers.of(compute.result()), operand(compute, 0), distance);
+  }
+
+  private void extract(String opcode, Ir.Compute compute) {
+    String position = masked(compute, 1, FIELD_ARGUMENT);
+    String length = masked(compute, 2, FIELD_ARGUMENT);
+    write(opcode, registers.of(compute.result()), operand(compute, 0), position, length);
+  }
+
+  private void insert(String opcode, Ir.Compute compute) {
+    write(
+        opcode,
+        registers.of(compute.result()),
+        operand(compute, 1),
+        operand(compute, 0),
+        masked(compute, 2, FIELD_ARGUMENT),
+        masked(compute, 3, FIELD_ARGUMENT));
+  }
+
+  /** Some low bits of an INT operand. */
+  private String masked(Ir.Compute compute, int index, int mask) {
+    return compute.operands().get(index) instanceof Ir.Constant constant
+        ? Long.toString(constant.bits() & mask)
+        : temporary(Kind.INT, "and.b32", operand(compute, index), Integer.toString(mask));
   }
 
   private void compare(String relation, Ir.Compute compute) {

@@ -15,13 +15,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The methods of {@code Bits}, in lambdas, against their definitions bit by bit. */
 public abstract class BitsContract extends Contract {
-  /** Every position and length within a word and just past it, and those that 8 bits cut short. */
+  /** Every position and length, and some that 8 bits cut short. */
   private static final int[] FIELDS =
-      IntStream.concat(IntStream.rangeClosed(0, 66), IntStream.of(127, 255, 256, 259, -1))
+      IntStream.concat(IntStream.range(0, 256), IntStream.of(256, 259, -1))
           .toArray();
 
   record Fields(
@@ -115,6 +116,50 @@ public abstract class BitsContract extends Contract {
   }
 
   @Test
+  void everySelectorPicksItsBytes() {
+    int[] bytes = {0x10, 0x91, 0x22, 0xb3, 0xc4, 0x55, 0xe6, 0x77};
+    assertValues(
+        p.copyOf(Vec.tabulate(1 << 17, s -> Bits.permute(0xb3229110, 0x77e655c4, (int) s))),
+        listOf(
+            1 << 17,
+            s -> {
+              int expected = 0;
+              for (int place = 3; place >= 0; place--) {
+                int nibble = (s >> (4 * place)) % 16;
+                int picked = bytes[nibble % 8];
+                expected = (expected << 8) | (nibble < 8 ? picked : picked < 0x80 ? 0 : 0xff);
+              }
+              return expected;
+            }));
+  }
+
+  /** The assembler has other code for a field that it knows. */
+  @Test
+  void constantFieldsMayBeEmptyOrRunPastTheWord() {
+    Vec<Fields> found =
+        longs(0x8765_4321_9abc_def0L)
+            .map(
+                word ->
+                    new Fields(
+                        Bits.extractUnsigned(word, 56, 20),
+                        Bits.extractSigned(word, 56, 20),
+                        Bits.insert(word, -1, 60, 256 + 9),
+                        Bits.extractUnsigned(word.intValue(), 256 + 28, 9),
+                        Bits.extractSigned(word.intValue(), 40, 1),
+                        Bits.insert(word.intValue(), 0, 4, 0),
+                        Bits.extractUnsigned(word.shortValue(), 12, 8),
+                        Bits.extractSigned(word.shortValue(), 15, 0),
+                        Bits.shiftLeftAdd(word.intValue(), 32, 3),
+                        Bits.shiftRightAdd(word.intValue(), -1, 4),
+                        (short) Bits.insert(word.shortValue(), 0x123, 8, 12),
+                        (byte) Bits.insert(word.byteValue(), 0, 32, 8)));
+    assertThat(p.copyOf(found).toList())
+        .containsExactly(
+            new Fields(
+                0x87, (byte) 0x87, 0xf765_4321_9abc_def0L, 9, -1, 0x9abc_def0, 0xd, 0, 3, 4, (short) 0x23f0, (byte) 0xf0));
+  }
+
+  @Test
   void longShiftsLeaveOnlyTheAddend() {
     Vec<Integer> shifts = ints(0, 4, 31, 32, -1);
     assertThat(shifts.map(s -> Bits.shiftRightAdd(-1, s, 5)).toIntArray())
@@ -162,6 +207,42 @@ public abstract class BitsContract extends Contract {
         .multiply(BigInteger.valueOf(b).mod(modulus))
         .shiftRight(width)
         .longValue();
+  }
+
+  record Rounded(float inverse, float root, float whole, double inverse64, double root64, double whole64) {}
+
+  @ParameterizedTest
+  @EnumSource(names = {"ANY_BITS", "SPECIAL", "UNIFORM"})
+  void floatFunctionsAreCorrectlyRounded(Distribution distribution) {
+    Items<Float> xs = distribution.generate(Storage.F32, 5_000, 1);
+    Items<Double> ys = distribution.generate(Storage.F64, 5_000, 2);
+    Vec<Rounded> found =
+        Vec.zip(
+            xs.vec(),
+            ys.vec(),
+            (x, y) ->
+                new Rounded(
+                    Bits.reciprocal(x),
+                    Bits.reciprocalSqrt(x),
+                    Bits.truncate(x),
+                    Bits.reciprocal(y),
+                    Bits.reciprocalSqrt(y),
+                    Bits.truncate(y)));
+    assertValues(
+        p.copyOf(found),
+        listOf(
+            xs.size(),
+            i -> {
+              float x = xs.get(i);
+              double y = ys.get(i);
+              return new Rounded(
+                  1 / x,
+                  1 / (float) Math.sqrt(x),
+                  (float) Math.copySign(Math.floor(Math.abs(x)), x),
+                  1 / y,
+                  1 / Math.sqrt(y),
+                  Math.copySign(Math.floor(Math.abs(y)), y));
+            }));
   }
 
   @Test
