@@ -6,13 +6,17 @@ import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.Node;
 import dev.upsweep.internal.Scatters;
 import dev.upsweep.internal.StreamPolicy;
+import dev.upsweep.internal.UnorderedScatters;
 import dev.upsweep.internal.View;
 import java.util.List;
 
 /**
- * Stores items at given indices, with the same result on every run, whatever indices repeat. An
- * index out of range fails where {@code out} is read. Where a mask is false, neither index nor item
- * is read. With a mask or a selection, a scatter waits for the number of items.
+ * Stores items at given indices. An index out of range fails where {@code out} is read. Where a
+ * mask is false, neither index nor item is read.
+ *
+ * <p>{@code set} and {@code combine} give the same result on every run, whatever indices repeat.
+ * With a mask or a selection, they wait for the number of items. The unordered forms are one pass
+ * of stores or atomic updates, and so are faster, except on records.
  */
 public final class Scatter {
   private Scatter() {}
@@ -45,6 +49,32 @@ public final class Scatter {
       MutableVec<T> out) {
     return Scatters.combine(
         StreamPolicy.of(p), inputs(xs, indices, mask), op, MemoryView.target(out));
+  }
+
+  /** As {@code set}, but of the items for one index any one stays, whole. */
+  public static <T> Pending setUnordered(
+      Policy p, Vec<T> xs, Vec<? extends Number> indices, MutableVec<T> out) {
+    return UnorderedScatters.set(StreamPolicy.of(p), inputs(xs, indices), MemoryView.target(out));
+  }
+
+  public static <T> Pending setUnordered(
+      Policy p, Vec<T> xs, Vec<? extends Number> indices, Vec<Boolean> mask, MutableVec<T> out) {
+    return UnorderedScatters.set(StreamPolicy.of(p), inputs(xs, indices, mask), MemoryView.target(out));
+  }
+
+  /**
+   * Combines each item into its element of {@code out}, in no promised order, so {@code op} should
+   * commute, and float results may differ from run to run by rounding. Each update is a store, which
+   * narrows to the type of {@code out}.
+   */
+  public static <T> Pending combineUnordered(
+      Policy p, Vec<T> xs, Vec<? extends Number> indices, Op<T> op, MutableVec<T> out) {
+    return UnorderedScatters.combine(StreamPolicy.of(p), inputs(xs, indices), op, MemoryView.target(out));
+  }
+
+  public static <T> Pending combineUnordered(
+      Policy p, Vec<T> xs, Vec<? extends Number> indices, Vec<Boolean> mask, Op<T> op, MutableVec<T> out) {
+    return UnorderedScatters.combine(StreamPolicy.of(p), inputs(xs, indices, mask), op, MemoryView.target(out));
   }
 
   private static List<Node> inputs(Vec<?> xs, Vec<?> indices) {

@@ -48,6 +48,11 @@ record UserFunction(
             public ValueType elementType(Object sequence) {
               return ((View<?>) sequence).node().type().value();
             }
+
+            @Override
+            public boolean hasAtomics(Class<?> type) {
+              return type == Atomics.class;
+            }
           });
 
   @SuppressWarnings("unchecked")
@@ -81,15 +86,30 @@ record UserFunction(
   }
 
   static UserFunction ofAction(IndexAction action) {
-    List<ValueType> parameters = List.of(LONG);
-    return new UserFunction(
-        action,
-        TRANSLATOR.translate(requireNonNull(action, "action"), parameters, /* effects= */ true),
-        parameters,
+    return withEffects(
+        requireNonNull(action, "action"),
+        List.of(LONG),
         args -> {
           action.accept((Long) args[0]);
           return args;
         });
+  }
+
+  @SuppressWarnings("unchecked")
+  static <T> UserFunction ofDeposit(UnorderedScatters.Deposit<T> deposit, ElementType type) {
+    return withEffects(
+        deposit,
+        List.of(LONG, type.value()),
+        args -> {
+          deposit.accept((Long) args[0], (T) args[1]);
+          return args;
+        });
+  }
+
+  private static UserFunction withEffects(
+      Serializable action, List<ValueType> parameters, BoundFunction.Invoker java) {
+    return new UserFunction(
+        action, TRANSLATOR.translate(action, parameters, /* effects= */ true), parameters, java);
   }
 
   static UserFunction ofLongs(Op<Long> f) {

@@ -41,6 +41,9 @@ final class Calls {
     if (owner == Records.class && arguments.get(0) instanceof Aggregate record) {
       return reconstruct(record);
     }
+    if (compilation.captures.hasAtomics(owner)) {
+      return compilation.sequences.update(AtomicOperation.valueOf(method.constantName()), arguments);
+    }
     if (Classes.isJdk(owner) || owner == BitOperations.class) {
       return compilation.jdk.call(owner, method, arguments);
     }

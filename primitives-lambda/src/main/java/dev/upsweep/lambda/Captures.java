@@ -100,6 +100,10 @@ final class Captures {
     return isInstance(vector, sequences.writable());
   }
 
+  boolean hasAtomics(Class<?> type) {
+    return sequences.hasAtomics(type);
+  }
+
   ValueType elementType(Captured vector) {
     return sequences.elementType(vector.object);
   }

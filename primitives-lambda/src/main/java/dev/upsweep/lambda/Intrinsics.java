@@ -61,7 +61,7 @@ final class Intrinsics {
 
   static @Nullable Operation of(Class<?> owner, MethodName method) {
     if (owner == BitOperations.class) {
-      return Operation.valueOf(method.name().replaceAll("[A-Z]", "_$0").toUpperCase(Locale.ROOT));
+      return Operation.valueOf(method.constantName());
     }
     return TABLE.get(List.of(owner, method.name(), method.descriptor()));
   }

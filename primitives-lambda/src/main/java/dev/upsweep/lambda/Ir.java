@@ -62,6 +62,11 @@ public final class Ir {
   /** Writes the leaves of an element. The index is a LONG, and in range. */
   public record Store(int slot, Operand index, List<Operand> values) implements Instruction {}
 
+  /** Updates an element of one leaf, and gives what it was. The index is a LONG, and in range. */
+  public record Atomic(
+      Variable result, AtomicOperation operation, int slot, Operand index, List<Operand> values)
+      implements Instruction {}
+
   /** Passes the arguments, all at once, to the parameters of the block at index {@code target}. */
   public record Edge(int target, List<Operand> arguments) {}
 

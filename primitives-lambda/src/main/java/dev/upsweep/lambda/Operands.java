@@ -20,6 +20,8 @@ final class Operands {
       return List.of(scalar.result());
     } else if (instruction instanceof Ir.Size size) {
       return List.of(size.result());
+    } else if (instruction instanceof Ir.Atomic atomic) {
+      return List.of(atomic.result());
     }
     return instruction instanceof Ir.Load load ? load.results() : List.of();
   }
@@ -29,6 +31,8 @@ final class Operands {
       return compute.operands();
     } else if (instruction instanceof Ir.Store store) {
       return Stream.concat(Stream.of(store.index()), store.values().stream()).toList();
+    } else if (instruction instanceof Ir.Atomic atomic) {
+      return Stream.concat(Stream.of(atomic.index()), atomic.values().stream()).toList();
     }
     return instruction instanceof Ir.Load load ? List.of(load.index()) : List.of();
   }

@@ -79,6 +79,18 @@ final class SequenceAccess {
         "On a vector that it captures, a lambda may call get and size, and in forEach set.");
   }
 
+  /** An atomic update of a vector of primitives, which is the first argument. */
+  Value update(AtomicOperation operation, List<Value> arguments) {
+    Captured vector = (Captured) arguments.get(0);
+    ValueType type = elementType(vector);
+    List<Operand> values =
+        arguments.stream().skip(2).map(value -> Leaves.of(value, type).get(0)).toList();
+    Variable old = builder.variable(type.leaves().get(0));
+    builder.add(
+        new Ir.Atomic(old, operation, writtenSlot(vector), checked(vector, index(arguments)), values));
+    return Leaves.assemble(type, List.of(old).iterator());
+  }
+
   private static Operand index(List<Value> arguments) {
     return ((Primitive) arguments.get(1)).operand();
   }
@@ -129,6 +141,10 @@ final class SequenceAccess {
   }
 
   private void store(Captured sequence, Operand index, List<Operand> leaves) {
+    builder.add(new Ir.Store(writtenSlot(sequence), checked(sequence, index), leaves));
+  }
+
+  private int writtenSlot(Captured sequence) {
     if (!effects) {
       throw new Refusal(
           "writes to "
@@ -137,6 +153,6 @@ final class SequenceAccess {
           "Only the action of Transform.forEach may write.");
     }
     written.set(slot(sequence));
-    builder.add(new Ir.Store(slot(sequence), checked(sequence, index), leaves));
+    return slot(sequence);
   }
 }

@@ -10,4 +10,12 @@ public interface Sequences {
 
   /** What {@code get} returns for this instance of the readable class. */
   ValueType elementType(Object sequence);
+
+  /**
+   * Whether each static method of a class is the {@link AtomicOperation} of its name, on a writable
+   * sequence, a {@code long} index and the operands.
+   */
+  default boolean hasAtomics(Class<?> type) {
+    return false;
+  }
 }

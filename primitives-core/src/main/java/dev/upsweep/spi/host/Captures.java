@@ -1,7 +1,10 @@
 package dev.upsweep.spi.host;
 
+import dev.upsweep.lambda.AtomicOperation;
+import dev.upsweep.lambda.Kind;
 import dev.upsweep.spi.BoundFunction;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +71,17 @@ public final class Captures {
           captured.columns(),
           Objects.checkIndex(index, size()),
           captured.type().encode(value, "value"));
+    }
+
+    /** Returns what the element was. */
+    public Object update(AtomicOperation operation, long index, List<?> operands) {
+      Kind kind = captured.type().leaves().get(0).kind();
+      return kind.fromBits(
+          HostAtomics.update(
+              operation,
+              captured.columns().get(0),
+              Objects.checkIndex(index, size()),
+              operands.stream().mapToLong(kind::toBits).toArray()));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.upsweep.cuda.ptx;
 
+import dev.upsweep.lambda.AtomicOperation;
 import java.util.List;
 
 /**
@@ -19,6 +20,9 @@ public interface Environment {
 
   /** Stores the leaves of an element, whose index has been checked. */
   void set(int slot, String index, List<String> values);
+
+  /** Updates an element of one leaf, whose index has been checked, and gives what it was. */
+  String update(AtomicOperation operation, int slot, String index, List<String> values);
 
   /** Records a failure and jumps away: control never reaches the next statement. */
   void fail(int site, String first, String second);

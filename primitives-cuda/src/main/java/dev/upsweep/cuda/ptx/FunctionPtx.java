@@ -71,6 +71,13 @@ public final class FunctionPtx {
       move(Kind.LONG, registers.of(size.result()), environment.size(size.slot()));
     } else if (instruction instanceof Ir.Load load) {
       registers.bind(load.results(), environment.get(load.slot(), registers.held(load.index())));
+    } else if (instruction instanceof Ir.Atomic atomic) {
+      List<String> values = atomic.values().stream().map(registers::held).toList();
+      String index = registers.held(atomic.index());
+      move(
+          atomic.result().kind(),
+          registers.of(atomic.result()),
+          environment.update(atomic.operation(), atomic.slot(), index, values));
     } else {
       Ir.Store store = (Ir.Store) instruction;
       List<String> values = store.values().stream().map(registers::held).toList();

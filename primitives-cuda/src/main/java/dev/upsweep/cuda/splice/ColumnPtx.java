@@ -37,6 +37,10 @@ final class ColumnPtx {
     out.line("st.global.u" + type.bits() + " [" + address(index) + "], " + value);
   }
 
+  AtomicPtx atomic(String index) {
+    return new AtomicPtx(out, type, address(index));
+  }
+
   /** Loads all of a hook's items before any is used, so that the loads overlap. */
   List<String> load(Hook hook) {
     String first = address(hook.first());

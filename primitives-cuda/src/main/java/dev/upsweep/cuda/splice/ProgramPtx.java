@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.upsweep.cuda.ptx.Environment;
 import dev.upsweep.cuda.ptx.FunctionPtx;
 import dev.upsweep.cuda.ptx.PtxWriter;
+import dev.upsweep.lambda.AtomicOperation;
 import dev.upsweep.lambda.IrFunction;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Column;
@@ -182,6 +183,11 @@ final class ProgramPtx {
         column(columns, leaf)
             .store(held(index), values.narrow(columns.get(leaf).type(), leaves.get(leaf)));
       }
+    }
+
+    @Override
+    public String update(AtomicOperation operation, int slot, String index, List<String> operands) {
+      return column(captured.get(slot).columns(), 0).atomic(held(index)).update(operation, operands);
     }
 
     @Override

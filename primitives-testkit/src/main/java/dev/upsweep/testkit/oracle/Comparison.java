@@ -46,7 +46,9 @@ final class Comparison {
   List<Difference> differences() {
     RuntimeException failure = marker.failure();
     RuntimeException predicted = expected.marker().failure();
-    if (expected.stores().readsOthersStores() || (failure != null && mayFailAlone(failure))) {
+    if (expected.stores().readsOthersStores()
+        || (failure != null && mayFailAlone(failure))
+        || (predicted != null && expected.stores().mayDependOnOrder(predicted))) {
       return List.of();
     } else if (failure != null || predicted != null) {
       return Difference.betweenFailures(REFERENCE, predicted, backend, failure).stream().toList();
@@ -68,6 +70,7 @@ final class Comparison {
   private boolean mayFailAlone(RuntimeException failure) {
     BoundFunction function = appliedUnpredictably();
     return failure instanceof DeviceException
+        || expected.stores().mayDependOnOrder(failure)
         || (function != null
             && function.closure().get().function().sites().stream()
                 .anyMatch(site -> site.toException(0, 0).getClass().isInstance(failure)));
@@ -121,6 +124,7 @@ final class Comparison {
         i ->
             stores != null
                 && ((isShared(output) && !stores.wasStored(output.element(i)))
+                    || stores.mayRoundTo(output.element(i), actual.applyAsLong(i))
                     || stores.rivals(output.element(i)).stream()
                         .anyMatch(
                             bits ->

@@ -11,6 +11,7 @@ import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Storage;
 import dev.upsweep.spi.host.Evaluator;
+import dev.upsweep.spi.host.HostAtomics;
 import dev.upsweep.spi.host.HostColumns;
 import java.util.Arrays;
 import java.util.List;
@@ -46,10 +47,14 @@ public final class Interpreter {
   }
 
   static Stream<Ir.Compute> computations(BoundFunction function) {
+    return instructions(function, Ir.Compute.class);
+  }
+
+  static <I extends Ir.Instruction> Stream<I> instructions(BoundFunction function, Class<I> kind) {
     return function.closure().get().function().blocks().stream()
         .flatMap(block -> block.instructions().stream())
-        .filter(Ir.Compute.class::isInstance)
-        .map(Ir.Compute.class::cast);
+        .filter(kind::isInstance)
+        .map(kind::cast);
   }
 
   private Object invoke(Object[] arguments) {
@@ -101,6 +106,10 @@ public final class Interpreter {
       long[] leaves = bits(store.values());
       Arrays.setAll(leaves, leaf -> columns.get(leaf).type().narrow(leaves[leaf]));
       HostColumns.store(columns, bits(store.index()), leaves);
+    } else if (instruction instanceof Ir.Atomic atomic) {
+      Column column = function.captured().get(atomic.slot()).columns().get(0);
+      variables[atomic.result().id()] =
+          HostAtomics.update(atomic.operation(), column, bits(atomic.index()), bits(atomic.values()));
     }
   }
 

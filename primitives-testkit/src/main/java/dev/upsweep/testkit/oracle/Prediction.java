@@ -25,6 +25,7 @@ record Prediction(Snapshot memory, Marker marker, Stores stores) {
         stores.watch(range.buffer(), memory.shadow(range.buffer(), range.type()), range.to());
       }
     }
+    footprint.functions().forEach(stores::noteAtomics);
     Rebinding onHost =
         new Rebinding() {
           @Override

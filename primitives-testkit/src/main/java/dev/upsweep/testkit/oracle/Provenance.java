@@ -40,6 +40,7 @@ final class Provenance {
     if (known == null) {
       known =
           Interpreter.computations(function).anyMatch(Provenance::isArithmetic)
+              || Interpreter.instructions(function, Ir.Atomic.class).findAny().isPresent()
               || hasNanConstant(function)
               || function.captured().stream()
                   .anyMatch(

@@ -1,19 +1,28 @@
 package dev.upsweep.testkit.oracle;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.upsweep.lambda.AtomicOperation;
+import dev.upsweep.lambda.FailureSite;
+import dev.upsweep.lambda.Ir;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Buffer;
+import dev.upsweep.spi.Column;
+import dev.upsweep.spi.Storage;
 import dev.upsweep.spi.host.HostBuffer;
 import dev.upsweep.spi.host.PagedBuffer;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the memory that a {@code forEach} writes, to learn whether its outcome depends on the
+ * Watches the memory that an action writes, to learn whether its outcome depends on the
  * order of its indices, which is not promised.
  */
 final class Stores {
@@ -23,6 +32,7 @@ final class Stores {
   private static final int CHANGED = 4;
 
   private final Map<Buffer, Watched> watched = new HashMap<>();
+  private final List<FailureSite> operatorSites = new ArrayList<>();
   private long index;
   private boolean readsOthersStores;
 
@@ -35,12 +45,36 @@ final class Stores {
     return watched.get(real);
   }
 
-  /** The action, telling this which index is running. */
+  /** Notes what a function updates atomically, where any order of the updates is right. */
+  void noteAtomics(BoundFunction function) {
+    for (Ir.Atomic atomic : Interpreter.instructions(function, Ir.Atomic.class).toList()) {
+      Column column = function.captured().get(atomic.slot()).columns().get(0);
+      Watched target = requireNonNull(of(column.buffer()));
+      boolean hasOperator = atomic.operation() == AtomicOperation.COMPARE_AND_EXCHANGE;
+      target.atomic = true;
+      if (column.type().kind().isFloating()
+          && (hasOperator || atomic.operation() == AtomicOperation.ADD)) {
+        target.rounded = column.type();
+      }
+      if (hasOperator) {
+        operatorSites.addAll(function.closure().get().function().sites());
+      }
+    }
+  }
+
+  /** Whether an operator may have thrown this in one order of atomic updates and not in another. */
+  boolean mayDependOnOrder(RuntimeException failure) {
+    return !(failure instanceof IndexOutOfBoundsException)
+        && operatorSites.stream()
+            .anyMatch(site -> site.toException(0, 0).getClass().isInstance(failure));
+  }
+
+  /** The action, telling this when another index is running. */
   BoundFunction following(BoundFunction action) {
     return Rebinding.runBy(
         action,
         arguments -> {
-          index = (Long) arguments[0];
+          index++;
           return action.java().invoke(arguments);
         });
   }
@@ -51,7 +85,7 @@ final class Stores {
   }
 
   boolean isOrderFree() {
-    return !readsOthersStores && watched.values().stream().allMatch(each -> each.rivals.isEmpty());
+    return !readsOthersStores && watched.values().stream().allMatch(each -> each.rivals.isEmpty() && !each.atomic);
   }
 
   final class Watched extends HostBuffer {
@@ -60,6 +94,10 @@ final class Stores {
     private final HostBuffer users;
     private final HostBuffer flags;
     private final Map<Long, Set<Long>> rivals = new HashMap<>();
+    private final Map<Long, Rounding> roundings = new HashMap<>();
+    private boolean atomic;
+    // The type of the elements, if their atomic updates round.
+    private @Nullable Storage rounded;
 
     private Watched(Shadow elements, long size) {
       super(elements.elementBytes());
@@ -77,8 +115,20 @@ final class Stores {
       return rivals.getOrDefault(element, Set.of());
     }
 
+    /** Whether another order of an element's atomic updates may round to these bits. */
+    boolean mayRoundTo(long element, long bits) {
+      Rounding rounding = roundings.get(element);
+      return rounding != null
+          && users.get(element) == SHARED
+          && rounding.explains(elements.get(element), bits);
+    }
+
     @Override
     public long get(long element) {
+      Storage type = rounded;
+      if (type != null) {
+        roundings.computeIfAbsent(element, e -> new Rounding(type, elements.get(e))).count(index);
+      }
       touch(element, READ);
       return elements.get(element);
     }
@@ -86,7 +136,10 @@ final class Stores {
     @Override
     public void set(long element, long bits) {
       long old = elements.get(element);
-      boolean replaces = wasStored(element) && old != bits;
+      if (rounded != null) {
+        requireNonNull(roundings.get(element)).changed(old, bits);
+      }
+      boolean replaces = !atomic && wasStored(element) && old != bits;
       if (touch(element, old != bits ? STORED | CHANGED : STORED) && replaces) {
         Collections.addAll(rivals.computeIfAbsent(element, e -> new HashSet<>()), old, bits);
       }
@@ -100,7 +153,7 @@ final class Stores {
       long all = flags.get(element) | how;
       users.set(element, shared ? SHARED : index + 1);
       flags.set(element, all);
-      readsOthersStores |= shared && (all & READ) != 0 && (all & CHANGED) != 0;
+      readsOthersStores |= !atomic && shared && (all & READ) != 0 && (all & CHANGED) != 0;
       return shared;
     }
 

@@ -1,0 +1,54 @@
+package dev.upsweep.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upsweep.MutableVec;
+import dev.upsweep.lambda.AtomicOperation;
+import dev.upsweep.spi.host.Captures;
+import java.util.List;
+
+/**
+ * Atomic updates of a vector of primitives that an action has captured. The translator makes each
+ * call the {@link AtomicOperation} of the same name.
+ */
+final class Atomics {
+  private Atomics() {}
+
+  static <T> T get(MutableVec<T> target, long index) {
+    return onHost(AtomicOperation.GET, target, index, List.of());
+  }
+
+  static <T> T compareAndExchange(MutableVec<T> target, long index, T expected, T value) {
+    return onHost(AtomicOperation.COMPARE_AND_EXCHANGE, target, index, List.of(expected, value));
+  }
+
+  static <T> T add(MutableVec<T> target, long index, T value) {
+    return onHost(AtomicOperation.ADD, target, index, List.of(value));
+  }
+
+  static <T> T min(MutableVec<T> target, long index, T value) {
+    return onHost(AtomicOperation.MIN, target, index, List.of(value));
+  }
+
+  static <T> T max(MutableVec<T> target, long index, T value) {
+    return onHost(AtomicOperation.MAX, target, index, List.of(value));
+  }
+
+  static <T> T and(MutableVec<T> target, long index, T value) {
+    return onHost(AtomicOperation.AND, target, index, List.of(value));
+  }
+
+  static <T> T or(MutableVec<T> target, long index, T value) {
+    return onHost(AtomicOperation.OR, target, index, List.of(value));
+  }
+
+  static <T> T xor(MutableVec<T> target, long index, T value) {
+    return onHost(AtomicOperation.XOR, target, index, List.of(value));
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T> T onHost(
+      AtomicOperation operation, MutableVec<T> target, long index, List<T> operands) {
+    return (T) requireNonNull(Captures.find(target)).update(operation, index, operands);
+  }
+}

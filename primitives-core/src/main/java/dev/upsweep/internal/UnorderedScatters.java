@@ -1,0 +1,172 @@
+package dev.upsweep.internal;
+
+import dev.upsweep.MutableVec;
+import dev.upsweep.Op;
+import dev.upsweep.Pending;
+import dev.upsweep.spi.Buffer;
+import dev.upsweep.spi.BuiltIn;
+import dev.upsweep.spi.Command;
+import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.Program;
+import dev.upsweep.spi.Step;
+import dev.upsweep.spi.Storage;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The unordered calls of {@code Scatter}: one pass, in which each item is stored or atomically
+ * combined. Records take the ordered calls, since no one instruction updates several columns.
+ */
+public final class UnorderedScatters {
+  private static final long MASKED_OUT = -1;
+
+  /** What is done with each item and its index. */
+  @FunctionalInterface
+  interface Deposit<T> extends Serializable {
+    void accept(long index, T item);
+  }
+
+  private UnorderedScatters() {}
+
+  /** The inputs are the items, their indices, and perhaps a mask. */
+  public static Pending set(StreamPolicy policy, List<Node> inputs, Node out) {
+    Copies.requireStorable(inputs.get(0).type(), out);
+    if (out.type().isRecord()) {
+      return Scatters.set(policy, inputs, out);
+    }
+    // A lambda would not keep the bits of every F16 or BOOL.
+    ElementType bits =
+        switch (out.type().leaves().get(0)) {
+          case BOOL -> ElementType.of(Storage.I8);
+          case F16 -> ElementType.of(Storage.I16);
+          default -> out.type();
+        };
+    MutableVec<Object> target = MemoryView.owning(out.reinterpreted(bits));
+    Node items = inputs.get(0).converted(out.type()).reinterpreted(bits);
+    return run(policy, items, inputs, (index, item) -> target.set(index, item), out);
+  }
+
+  public static <T> Pending combine(StreamPolicy policy, List<Node> inputs, Op<T> op, Node out) {
+    Copies.requireStorable(inputs.get(0).type(), out);
+    Node items = Operators.operands(Comparisons.inCommonType(out, inputs.get(0)).get(1), op);
+    Op<T> inlined = Operators.inlined(op, items.type());
+    BuiltIn builtIn = BuiltIn.of(op);
+    if (out.type().isRecord()
+        || (builtIn == null && cannotRunInPlace(UserFunction.of(op, items.type(), items.type()), out))) {
+      return Scatters.combine(policy, inputs, op, out);
+    }
+    MutableVec<T> target = MemoryView.owning(out);
+    Deposit<T> deposit = builtIn == null ? null : inHardware(builtIn, inputs.get(0), out, target);
+    if (deposit == null) {
+      deposit = (index, item) -> compareAndSwap(target, index, item, inlined);
+    }
+    return run(policy, items, inputs, deposit, out);
+  }
+
+  /** An operator must not read what is being updated, or fail with a Java array half written. */
+  private static boolean cannotRunInPlace(UserFunction op, Node out) {
+    return reads(operands -> operands.bind(op), out)
+        || (isOnHost(out) && !op.translation().bind().function().sites().isEmpty());
+  }
+
+  private static <T> @Nullable Deposit<T> inHardware(
+      BuiltIn op, Node items, Node out, MutableVec<T> target) {
+    Storage type = out.type().leaves().get(0);
+    // The hardware would compare only the low halves of wider items.
+    boolean comparable = type != Storage.U32 || items.type() == out.type();
+    if (type.bytes() < Integer.BYTES) {
+      return null;
+    }
+    return switch (op) {
+      case SUM -> (index, item) -> Atomics.add(target, index, item);
+      case MIN -> comparable ? (index, item) -> Atomics.min(target, index, item) : null;
+      case MAX -> comparable ? (index, item) -> Atomics.max(target, index, item) : null;
+      case AND -> (index, item) -> Atomics.and(target, index, item);
+      case OR -> (index, item) -> Atomics.or(target, index, item);
+      case XOR -> (index, item) -> Atomics.xor(target, index, item);
+      case PRODUCT -> null;
+    };
+  }
+
+  private static <T> void compareAndSwap(MutableVec<T> target, long index, T item, Op<T> op) {
+    T seen = Atomics.get(target, index);
+    T expected;
+    do {
+      expected = seen;
+      T combined = op.apply(expected, item);
+      if (!haveSameBits(combined, expected)) {
+        seen = Atomics.compareAndExchange(target, index, expected, combined);
+      }
+    } while (!haveSameBits(seen, expected));
+  }
+
+  private static boolean haveSameBits(Object a, Object b) {
+    if (a instanceof Float x) {
+      return Float.floatToRawIntBits(x) == Float.floatToRawIntBits((Float) b);
+    } else if (a instanceof Double x) {
+      return Double.doubleToRawLongBits(x) == Double.doubleToRawLongBits((Double) b);
+    }
+    return a.equals(b);
+  }
+
+  private static <T> Job run(
+      StreamPolicy policy, Node items, List<Node> inputs, Deposit<T> deposit, Node out) {
+    Node indices = Reorderings.checked(inputs.get(1), out);
+    List<Node> pairs =
+        inputs.size() < 3
+            ? List.of(indices, items)
+            : List.of(masked(indices, inputs.get(2), MASKED_OUT), masked(items, inputs.get(2), 0));
+    UserFunction action =
+        UserFunction.<T>ofDeposit(
+            (index, item) -> {
+              if (index != MASKED_OUT) {
+                deposit.accept(index, item);
+              }
+            },
+            items.type());
+    try (Composition steps = new Composition(policy)) {
+      // Reading first keeps a store from overtaking a read, and a bad index from spoiling an array.
+      boolean readFirst =
+          isOnHost(out) || reads(operands -> Lowering.lower(pairs, -1, operands), out);
+      List<Node> ready = readFirst ? pairs.stream().map(steps::evaluated).toList() : pairs;
+      return steps.store(out, () -> forEachPair(policy, ready, action));
+    }
+  }
+
+  private static Node masked(Node xs, Node mask, long otherwise) {
+    return xs.where(mask, Node.constant(xs.type(), new long[] {otherwise}, xs.extent()));
+  }
+
+  private static Job forEachPair(StreamPolicy policy, List<Node> pairs, UserFunction action) {
+    try (Call call = new Call(policy)) {
+      Call.Span span = call.span(pairs.get(0).extent());
+      Program.Builder program = new Program.Builder();
+      List<Integer> pair = program.inline(call.read(span, pairs), Program.INDEX);
+      program.add(new Step.Call(call.bind(action)), pair, Step.ALWAYS, List.of());
+      return call.submit(new Command.Transform(program.build(List.of()), span.length(), List.of()));
+    }
+  }
+
+  private static boolean isOnHost(Node out) {
+    return out.memory().handle().allocation().device().isHost();
+  }
+
+  /** Whether something that is bound to memory, at any index, may read an element of the output. */
+  private static boolean reads(Consumer<Operands> binding, Node out) {
+    Node.Stored memory = out.memory();
+    Buffer buffer = memory.handle().allocation().buffers().get(0);
+    Operands operands = new Operands();
+    try {
+      binding.accept(operands);
+      return operands.placements().stream()
+          .anyMatch(
+              input ->
+                  input.conflictsWith(
+                      buffer, memory.offset(), memory.stride(), out.extent().bound()));
+    } finally {
+      operands.release();
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.upsweep.cuda.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.upsweep.DType;
+import dev.upsweep.Op;
+import dev.upsweep.Ops;
+import dev.upsweep.Scatter;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** An unordered scatter is one kernel, with the hardware's own atomic where there is one. */
+class AtomicInstructionsTest extends OnFakeDevice {
+  static Stream<Arguments> operators() {
+    Op<Long> lambda = (a, b) -> a + b;
+    return Stream.of(
+        arguments("add.u32", DType.I32, Ops.sum()),
+        arguments("add.u64", DType.I64, Ops.sum()),
+        arguments("add.f32", DType.F32, Ops.sum()),
+        arguments("add.f64", DType.F64, Ops.sum()),
+        arguments("min.s32", DType.I32, Ops.min()),
+        arguments("max.u32", DType.U32, Ops.max()),
+        arguments("min.u64", DType.U64, Ops.min()),
+        arguments("max.s64", DType.F64, Ops.max()),
+        arguments("xor.b64", DType.I64, Ops.xor()),
+        arguments("cas.b32", DType.U8, Ops.sum()),
+        arguments("cas.b64", DType.I64, lambda));
+  }
+
+  @ParameterizedTest(name = "{0} for {1}")
+  @MethodSource("operators")
+  <T> void oneKernelHasTheInstruction(String instruction, DType<T> type, Op<T> op) {
+    Scatter.combineUnordered(p, p.allocate(type, MANY), ready(MANY), op, p.allocate(type, 9));
+
+    assertThat(fake.calls("launch")).hasSize(1);
+    assertThat(fake.loadedPtx()).singleElement().asString().contains("atom.global." + instruction);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.upsweep.lambda;
+
+/**
+ * What an {@link Ir.Atomic} does to an element, in one indivisible step. Each gives what the
+ * element was, and orders no other access.
+ */
+public enum AtomicOperation {
+  GET,
+  /** Stores the second operand if the element, as Java sees it, has the raw bits of the first. */
+  COMPARE_AND_EXCHANGE,
+
+  /**
+   * From here on, the element has 32 or 64 bits. The operand is narrowed as by a store, and then
+   * combined with it in the element's own type, by Java's rules.
+   */
+  ADD,
+  MIN,
+  MAX,
+  AND,
+  OR,
+  XOR
+}
