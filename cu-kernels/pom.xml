@@ -22,6 +22,22 @@
   </properties>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/cuda</directory>
+        <includes>
+          <include>**/*.cuh</include>
+        </includes>
+        <targetPath>META-INF/upsweep-include</targetPath>
+      </resource>
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
@@ -48,6 +64,11 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <archive>
+            <manifest>
+              <mainClass>dev.upsweep.kernels.Headers</mainClass>
+            </manifest>
+          </archive>
           <excludes>
             <exclude>dev/upsweep/kernels/build/**</exclude>
           </excludes>
