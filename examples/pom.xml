@@ -28,6 +28,34 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>compile</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.upsweep.kernels.build.UserKernelBuild</mainClass>
+              <additionalClasspathElements>
+                <element>${project.basedir}/../cu-kernels/target/classes</element>
+              </additionalClasspathElements>
+              <arguments>
+                <argument>${project.basedir}</argument>
+                <argument>src/main/cuda/warp_sums.cu</argument>
+                <argument>target/classes/dev/upsweep/examples/warp_sums.ptx</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <profile>
       <!-- The sample's own pom is for users to copy, so its sources are linted here. -->

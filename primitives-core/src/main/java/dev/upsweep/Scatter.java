@@ -59,22 +59,30 @@ public final class Scatter {
 
   public static <T> Pending setUnordered(
       Policy p, Vec<T> xs, Vec<? extends Number> indices, Vec<Boolean> mask, MutableVec<T> out) {
-    return UnorderedScatters.set(StreamPolicy.of(p), inputs(xs, indices, mask), MemoryView.target(out));
+    return UnorderedScatters.set(
+        StreamPolicy.of(p), inputs(xs, indices, mask), MemoryView.target(out));
   }
 
   /**
    * Combines each item into its element of {@code out}, in no promised order, so {@code op} should
-   * commute, and float results may differ from run to run by rounding. Each update is a store, which
-   * narrows to the type of {@code out}.
+   * commute, and float results may differ from run to run by rounding. Each update is a store,
+   * which narrows to the type of {@code out}.
    */
   public static <T> Pending combineUnordered(
       Policy p, Vec<T> xs, Vec<? extends Number> indices, Op<T> op, MutableVec<T> out) {
-    return UnorderedScatters.combine(StreamPolicy.of(p), inputs(xs, indices), op, MemoryView.target(out));
+    return UnorderedScatters.combine(
+        StreamPolicy.of(p), inputs(xs, indices), op, MemoryView.target(out));
   }
 
   public static <T> Pending combineUnordered(
-      Policy p, Vec<T> xs, Vec<? extends Number> indices, Vec<Boolean> mask, Op<T> op, MutableVec<T> out) {
-    return UnorderedScatters.combine(StreamPolicy.of(p), inputs(xs, indices, mask), op, MemoryView.target(out));
+      Policy p,
+      Vec<T> xs,
+      Vec<? extends Number> indices,
+      Vec<Boolean> mask,
+      Op<T> op,
+      MutableVec<T> out) {
+    return UnorderedScatters.combine(
+        StreamPolicy.of(p), inputs(xs, indices, mask), op, MemoryView.target(out));
   }
 
   private static List<Node> inputs(Vec<?> xs, Vec<?> indices) {

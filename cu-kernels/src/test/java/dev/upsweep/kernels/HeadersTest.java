@@ -18,7 +18,8 @@ class HeadersTest {
     Headers.writeTo(folder);
 
     assertThat(folder.resolve("mine.cuh")).hasContent("mine");
-    for (String name : List.of("common.cuh", "thread/bits.cuh", "warp/lanes.cuh", "block/tile.cuh")) {
+    for (String name :
+        List.of("common.cuh", "thread/bits.cuh", "warp/lanes.cuh", "block/tile.cuh")) {
       assertThat(folder.resolve(name)).hasSameTextualContentAs(Path.of("src/main/cuda", name));
     }
   }

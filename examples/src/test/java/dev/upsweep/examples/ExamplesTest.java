@@ -3,6 +3,7 @@ package dev.upsweep.examples;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upsweep.Policy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -86,6 +87,19 @@ class ExamplesTest {
       })
   void agreesWithPlainJava(Class<?> example) throws Exception {
     assertPassed(run(example));
+  }
+
+  @Test
+  void ownKernelPrintsFromTheGpuOrSaysThatItNeedsOne() throws Exception {
+    Outcome outcome = run(OwnKernel.class);
+
+    if (Policy.auto().name().startsWith("cuda")) {
+      assertPassed(outcome);
+      assertThat(outcome.output()).contains("From the GPU");
+    } else {
+      assertThat(outcome.output()).contains("needs a GPU");
+      assertThat(outcome.status()).isEqualTo(2);
+    }
   }
 
   @Test

@@ -5,9 +5,12 @@ import dev.upsweep.Interop;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Pending;
 import dev.upsweep.spi.Buffer;
+import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Command;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Marker;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The calls of {@link Interop} that pass memory to and from other CUDA code. */
 public final class ForeignMemory {
@@ -37,24 +40,35 @@ public final class ForeignMemory {
 
   public static Pending use(StreamPolicy policy, MutableVec<?> vector, Interop.DeviceWork work) {
     policy.context().requireLive("other code's work");
-    Node node = contiguous(vector);
-    Allocation allocation = node.memory().handle().acquire();
+    return use(
+        policy,
+        List.of(contiguous(vector)),
+        (addresses, stream) -> work.queue(addresses[0], stream));
+  }
+
+  /** Queues work that may read and write these contiguous vectors. */
+  static Job use(StreamPolicy policy, List<Node> vectors, Command.Foreign.Work work) {
+    Operands held = new Operands();
     try {
-      if (allocation.device() != policy.device()) {
-        throw new IllegalArgumentException("%s is not on %s".formatted(vector, policy.name()));
+      Submission submission = new Submission(policy);
+      List<Column> columns = new ArrayList<>();
+      for (Node vector : vectors) {
+        Allocation allocation = held.acquire(vector.memory().handle());
+        if (allocation.device() != policy.device()) {
+          throw new IllegalArgumentException(
+              "a vector on %s is not on %s"
+                  .formatted(allocation.device().root().name(), policy.name()));
+        }
+        submission.reading(allocation).writing(allocation, /* whole= */ false);
+        columns.addAll(Call.columns(vector));
       }
-      return new Submission(policy)
-          .reading(allocation)
-          .writing(allocation, /* whole= */ false)
-          .submit(
-              new Command.Foreign(
-                  Call.columns(node), (addresses, stream) -> work.queue(addresses[0], stream)));
+      return submission.submit(new Command.Foreign(columns, work));
     } finally {
-      allocation.release();
+      held.release();
     }
   }
 
-  private static Node contiguous(MutableVec<?> vector) {
+  static Node contiguous(MutableVec<?> vector) {
     Node node = MemoryView.target(vector);
     node.type().primitive("an address");
     if (node.memory().handle().allocation().device().isHost() || !node.isContiguous()) {

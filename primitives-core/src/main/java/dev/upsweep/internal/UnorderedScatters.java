@@ -1,5 +1,7 @@
 package dev.upsweep.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Pending;
@@ -51,10 +53,10 @@ public final class UnorderedScatters {
   public static <T> Pending combine(StreamPolicy policy, List<Node> inputs, Op<T> op, Node out) {
     Copies.requireStorable(inputs.get(0).type(), out);
     Node items = Operators.operands(Comparisons.inCommonType(out, inputs.get(0)).get(1), op);
-    Op<T> inlined = Operators.inlined(op, items.type());
-    BuiltIn builtIn = BuiltIn.of(op);
-    if (out.type().isRecord()
-        || (builtIn == null && cannotRunInPlace(UserFunction.of(op, items.type(), items.type()), out))) {
+    BuiltIn builtIn = BuiltIn.of(requireNonNull(op, "op"));
+    @SuppressWarnings("unchecked")
+    Op<T> inlined = builtIn == null ? op : (Op<T>) builtIn.opFor(items.type());
+    if (out.type().isRecord() || (builtIn == null && cannotRunInPlace(op, items.type(), out))) {
       return Scatters.combine(policy, inputs, op, out);
     }
     MutableVec<T> target = MemoryView.owning(out);
@@ -66,9 +68,10 @@ public final class UnorderedScatters {
   }
 
   /** An operator must not read what is being updated, or fail with a Java array half written. */
-  private static boolean cannotRunInPlace(UserFunction op, Node out) {
-    return reads(operands -> operands.bind(op), out)
-        || (isOnHost(out) && !op.translation().bind().function().sites().isEmpty());
+  private static boolean cannotRunInPlace(Op<?> op, ElementType type, Node out) {
+    UserFunction function = UserFunction.of(op, type, type).returning(type);
+    return reads(operands -> operands.bind(function), out)
+        || (isOnHost(out) && !function.translation().bind().function().sites().isEmpty());
   }
 
   private static <T> @Nullable Deposit<T> inHardware(

@@ -12,6 +12,9 @@ public interface InteropSupport {
    */
   Buffer wrap(long address, long bytes, Runnable release);
 
+  /** Loads PTX or a cubin, which errors call by {@code name}. */
+  DeviceModule load(String name, byte[] image);
+
   Stream stream(long handle);
 
   long handle(Stream stream);

@@ -157,7 +157,8 @@ final class BranchFolder {
         builder.add(new Ir.Store(store.slot(), inputs.get(0), inputs.subList(1, inputs.size())));
       } else if (instruction instanceof Ir.Atomic old) {
         List<Operand> values = inputs.subList(1, inputs.size());
-        builder.add(new Ir.Atomic(old.result(), old.operation(), old.slot(), inputs.get(0), values));
+        builder.add(
+            new Ir.Atomic(old.result(), old.operation(), old.slot(), inputs.get(0), values));
       } else {
         builder.add(instruction);
       }

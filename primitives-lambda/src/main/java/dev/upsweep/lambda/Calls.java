@@ -42,7 +42,8 @@ final class Calls {
       return reconstruct(record);
     }
     if (compilation.captures.hasAtomics(owner)) {
-      return compilation.sequences.update(AtomicOperation.valueOf(method.constantName()), arguments);
+      return compilation.sequences.update(
+          AtomicOperation.valueOf(method.constantName()), arguments);
     }
     if (Classes.isJdk(owner) || owner == BitOperations.class) {
       return compilation.jdk.call(owner, method, arguments);

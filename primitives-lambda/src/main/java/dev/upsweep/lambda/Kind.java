@@ -27,7 +27,7 @@ public enum Kind {
   }
 
   /** The kind of a primitive class or its box; null for any other class. */
-  static @Nullable Kind of(Class<?> type) {
+  public static @Nullable Kind of(Class<?> type) {
     for (Kind kind : ALL) {
       if (type == kind.primitive || type == kind.box) {
         return kind;

@@ -44,7 +44,9 @@ final class Pruner {
 
   // Computing an item of a captured view may fail, even if the item goes unused.
   private static boolean hasEffect(Ir.Instruction instruction) {
-    return instruction instanceof Ir.Store || instruction instanceof Ir.Atomic || instruction instanceof Ir.Load;
+    return instruction instanceof Ir.Store
+        || instruction instanceof Ir.Atomic
+        || instruction instanceof Ir.Load;
   }
 
   private void findUsed() {

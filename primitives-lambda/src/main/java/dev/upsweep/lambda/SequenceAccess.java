@@ -87,7 +87,8 @@ final class SequenceAccess {
         arguments.stream().skip(2).map(value -> Leaves.of(value, type).get(0)).toList();
     Variable old = builder.variable(type.leaves().get(0));
     builder.add(
-        new Ir.Atomic(old, operation, writtenSlot(vector), checked(vector, index(arguments)), values));
+        new Ir.Atomic(
+            old, operation, writtenSlot(vector), checked(vector, index(arguments)), values));
     return Leaves.assemble(type, List.of(old).iterator());
   }
 

@@ -124,7 +124,8 @@ class UnorderedOracleTest extends SavingCases {
 
   @Test
   void aSetMayKeepAnyOfAnElementsOwnItems() {
-    assertThat(verified(backwards(0), UnorderedOracleTest::setting)).isEqualTo(List.of(1L, 2L, 3L, 4L));
+    assertThat(verified(backwards(0), UnorderedOracleTest::setting))
+        .isEqualTo(List.of(1L, 2L, 3L, 4L));
     assertCaught(spoilingTheFirstElement(bits -> 2), UnorderedOracleTest::setting);
     assertCaught(spoilingTheFirstElement(bits -> 0), UnorderedOracleTest::setting);
   }

@@ -31,7 +31,8 @@ class VerifiedUnorderedScatterTest extends UnorderedScatterContract {
       MutableVec<Float> out = p.allocate(DType.F32, 50);
       Scatter.combineUnordered(p, xs, Vec.tabulate(20_000, i -> i % 50), Ops.sum(), out);
 
-      assertThat(Reduce.sum(p, out).join()).isCloseTo(Reduce.sum(p, xs).join(), withinPercentage(0.01));
+      assertThat(Reduce.sum(p, out).join())
+          .isCloseTo(Reduce.sum(p, xs).join(), withinPercentage(0.01));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.upsweep.cuda.driver;
 
+import dev.upsweep.spi.DeviceModule;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -126,6 +127,13 @@ public interface Driver extends AutoCloseable {
    */
   void launch(
       long function, int blocks, int threads, int sharedBytes, long stream, long[] parameters);
+
+  /**
+   * Queues a kernel of any shape.
+   *
+   * @param parameters a word for each of the kernel's parameters, which takes its low bytes
+   */
+  void launchGrid(long function, DeviceModule.Shape shape, long stream, long[] parameters);
 
   // Graphs
 

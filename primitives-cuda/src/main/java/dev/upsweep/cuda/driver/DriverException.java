@@ -25,6 +25,7 @@ public final class DriverException extends DeviceException {
 
   private final String call;
   private final int code;
+  private final String detail;
 
   public DriverException(String call, int code) {
     this(call, code, "");
@@ -37,6 +38,7 @@ public final class DriverException extends DeviceException {
             .stripTrailing());
     this.call = call;
     this.code = code;
+    this.detail = detail;
   }
 
   /** Returns the name of the call that failed. Queued work may be what caused it. */
@@ -51,6 +53,26 @@ public final class DriverException extends DeviceException {
 
   public boolean isOutOfMemory() {
     return code == OUT_OF_MEMORY;
+  }
+
+  /** Returns whether the driver found fault with a module, or with the shape of a launch. */
+  public boolean isRefusal() {
+    return switch (code) {
+      case INVALID_VALUE,
+          INVALID_PTX,
+          CUresult.CUDA_ERROR_INVALID_IMAGE,
+          CUresult.CUDA_ERROR_INVALID_SOURCE,
+          CUresult.CUDA_ERROR_NO_BINARY_FOR_GPU,
+          CUresult.CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
+          CUresult.CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ->
+          true;
+      default -> false;
+    };
+  }
+
+  /** Returns the code's name and the detail, without the advice, which is about our own kernels. */
+  public String reason() {
+    return (describe(code) + "\n" + detail).stripTrailing();
   }
 
   /** Returns whether the context is dead, so that every later call will fail too. */

@@ -9,6 +9,8 @@ import static jcuda.driver.CUresult.CUDA_ERROR_INVALID_VALUE;
 import static jcuda.driver.CUresult.CUDA_ERROR_NOT_READY;
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
 
+import dev.upsweep.spi.DeviceModule.Dimensions;
+import dev.upsweep.spi.DeviceModule.Shape;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
@@ -396,6 +398,15 @@ final class JCudaBinding implements Driver {
   @Override
   public void launch(
       long function, int blocks, int threads, int sharedBytes, long stream, long[] parameters) {
+    Shape line =
+        new Shape(new Dimensions(blocks, 1, 1), new Dimensions(threads, 1, 1), sharedBytes);
+    launchGrid(function, line, stream, parameters);
+  }
+
+  @Override
+  public void launchGrid(long function, Shape shape, long stream, long[] parameters) {
+    Dimensions grid = shape.grid();
+    Dimensions block = shape.block();
     LaunchParameters idle = idleParameters.poll();
     LaunchParameters struct = idle == null ? new LaunchParameters(this) : idle;
     try {
@@ -407,7 +418,17 @@ final class JCudaBinding implements Driver {
           "cuLaunchKernel",
           () ->
               JCudaDriver.cuLaunchKernel(
-                  kernel, blocks, 1, 1, threads, 1, 1, sharedBytes, target, arguments, null));
+                  kernel,
+                  grid.x(),
+                  grid.y(),
+                  grid.z(),
+                  block.x(),
+                  block.y(),
+                  block.z(),
+                  shape.sharedBytes(),
+                  target,
+                  arguments,
+                  null));
     } finally {
       idleParameters.add(struct);
     }

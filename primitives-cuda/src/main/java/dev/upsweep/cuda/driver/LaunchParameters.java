@@ -4,12 +4,13 @@ import java.nio.LongBuffer;
 import jcuda.Pointer;
 
 /**
- * A kernel's parameter struct, after the array of one pointer by which a launch takes it. JCuda
+ * A kernel's parameter words, after an array of pointers to each. A launch follows as many pointers
+ * as its kernel has parameters, so the words serve as one struct or as one argument each. JCuda
  * passes a bare address on as it is, which saves a launch all marshalling. The memory is pinned
  * only because that is how Java learns an address.
  */
 final class LaunchParameters {
-  private static final int STRUCT = 2;
+  private static final int STRUCT = Driver.MAX_PARAMETER_WORDS;
 
   private final long address;
   private final LongBuffer words;
@@ -20,7 +21,9 @@ final class LaunchParameters {
     int bytes = (STRUCT + Driver.MAX_PARAMETER_WORDS) * Long.BYTES;
     address = driver.allocatePinned(bytes);
     words = driver.pinnedBuffer(address, bytes).asLongBuffer();
-    words.put(0, address + STRUCT * Long.BYTES);
+    for (int i = 0; i < STRUCT; i++) {
+      words.put(i, address + (long) (STRUCT + i) * Long.BYTES);
+    }
     arguments = JCudaHandles.pointer(address);
   }
 

@@ -54,7 +54,12 @@ final class OperationPtx {
       case EXTRACT_SIGNED -> extract("bfe" + type, compute);
       case INSERT -> insert("bfi" + bits, compute);
       case PERMUTE ->
-          write("prmt.b32", registers.of(compute.result()), operand(compute, 0), operand(compute, 1), masked(compute, 2, 0xffff));
+          write(
+              "prmt.b32",
+              registers.of(compute.result()),
+              operand(compute, 0),
+              operand(compute, 1),
+              masked(compute, 2, 0xffff));
       case SHIFT_LEFT_CLAMPED -> clampedShift("shl.b32", compute);
       case SHIFT_RIGHT_CLAMPED -> clampedShift("shr.u32", compute);
       case RECIPROCAL -> plain("rcp" + rounded, compute);

@@ -3,6 +3,7 @@ package dev.upsweep.cuda.runtime;
 import dev.upsweep.Allocator;
 import dev.upsweep.cuda.driver.AddressRange;
 import dev.upsweep.spi.Buffer;
+import dev.upsweep.spi.DeviceModule;
 import dev.upsweep.spi.InteropSupport;
 import dev.upsweep.spi.Stream;
 
@@ -41,6 +42,11 @@ final class CudaInterop implements InteropSupport {
           "the memory at 0x%x is on cuda:%d, not %s"
               .formatted(address, range.device(), backend.name()));
     }
+  }
+
+  @Override
+  public DeviceModule load(String name, byte[] image) {
+    return backend.health().guard(() -> new CudaModule(backend, name, image));
   }
 
   @Override

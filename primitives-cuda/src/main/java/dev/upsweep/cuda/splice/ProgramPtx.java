@@ -187,7 +187,9 @@ final class ProgramPtx {
 
     @Override
     public String update(AtomicOperation operation, int slot, String index, List<String> operands) {
-      return column(captured.get(slot).columns(), 0).atomic(held(index)).update(operation, operands);
+      return column(captured.get(slot).columns(), 0)
+          .atomic(held(index))
+          .update(operation, operands);
     }
 
     @Override

@@ -9,6 +9,7 @@ import static jcuda.driver.CUresult.CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
 import dev.upsweep.cuda.driver.AddressRange.Kind;
 import dev.upsweep.cuda.driver.FakeStreams.Capture;
 import dev.upsweep.cuda.driver.FakeStreams.Work;
+import dev.upsweep.spi.DeviceModule;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -460,6 +461,13 @@ public final class FakeDriver implements Driver {
             .filter(Objects::nonNull)
             .toList();
     streams.add(queue, new Work(touches, () -> {}));
+  }
+
+  /** Recorded as a {@code launch} of as many blocks and threads. */
+  @Override
+  public void launchGrid(long function, DeviceModule.Shape shape, long stream, long[] parameters) {
+    int blocks = Math.toIntExact(shape.grid().count());
+    launch(function, blocks, (int) shape.block().count(), shape.sharedBytes(), stream, parameters);
   }
 
   @Override

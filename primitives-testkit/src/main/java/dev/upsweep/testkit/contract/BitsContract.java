@@ -22,8 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 public abstract class BitsContract extends Contract {
   /** Every position and length, and some that 8 bits cut short. */
   private static final int[] FIELDS =
-      IntStream.concat(IntStream.range(0, 256), IntStream.of(256, 259, -1))
-          .toArray();
+      IntStream.concat(IntStream.range(0, 256), IntStream.of(256, 259, -1)).toArray();
 
   record Fields(
       long unsigned64,
@@ -156,7 +155,18 @@ public abstract class BitsContract extends Contract {
     assertThat(p.copyOf(found).toList())
         .containsExactly(
             new Fields(
-                0x87, (byte) 0x87, 0xf765_4321_9abc_def0L, 9, -1, 0x9abc_def0, 0xd, 0, 3, 4, (short) 0x23f0, (byte) 0xf0));
+                0x87,
+                (byte) 0x87,
+                0xf765_4321_9abc_def0L,
+                9,
+                -1,
+                0x9abc_def0,
+                0xd,
+                0,
+                3,
+                4,
+                (short) 0x23f0,
+                (byte) 0xf0));
   }
 
   @Test
@@ -209,7 +219,8 @@ public abstract class BitsContract extends Contract {
         .longValue();
   }
 
-  record Rounded(float inverse, float root, float whole, double inverse64, double root64, double whole64) {}
+  record Rounded(
+      float inverse, float root, float whole, double inverse64, double root64, double whole64) {}
 
   @ParameterizedTest
   @EnumSource(names = {"ANY_BITS", "SPECIAL", "UNIFORM"})

@@ -85,7 +85,8 @@ public abstract class UnorderedScatterContract extends Contract {
   @MethodSource("builtins")
   <T> void builtinsCombineEveryItem(Builtin.Case<T> tried) {
     Storage<T> type = tried.type();
-    boolean rounds = type.isFloat() && List.of(Builtin.SUM, Builtin.PRODUCT).contains(tried.builtin());
+    boolean rounds =
+        type.isFloat() && List.of(Builtin.SUM, Builtin.PRODUCT).contains(tried.builtin());
     sweep(
         SIZES,
         (p, sample) -> {
@@ -94,7 +95,9 @@ public abstract class UnorderedScatterContract extends Contract {
           // Sums and products of these are exact in any order.
           Items<T> all =
               rounds
-                  ? Items.of(type, listOf(n + room, i -> type.convert(i % 97 == 0 ? 2 : i % 3 == 0 ? -1 : 1)))
+                  ? Items.of(
+                      type,
+                      listOf(n + room, i -> type.convert(i % 97 == 0 ? 2 : i % 3 == 0 ? -1 : 1)))
                   : sample.withSize(n + room).items(type);
           check(p, all, sample.indices(room), tried.alignment(), tried.operator());
         });
@@ -155,7 +158,9 @@ public abstract class UnorderedScatterContract extends Contract {
             at -> {
               int i = at % n;
               long item = ((long) (i / 4) << 23) | (i % 2);
-              return at < n ? item : i % 4 < 2 ? noise.bits(i) & 0x807f_ffffL : (item + 1) | (1L << 31);
+              return at < n
+                  ? item
+                  : i % 4 < 2 ? noise.bits(i) & 0x807f_ffffL : (item + 1) | (1L << 31);
             });
     check(p, all, IntStream.range(0, n).toArray(), Alignment.ALIGNED, Builtin.SUM.on(Storage.F32));
   }
@@ -227,7 +232,8 @@ public abstract class UnorderedScatterContract extends Contract {
     int[] array = {0, 1, 2, 3, 4};
     Vec<Integer> indices = Select.where(p, ints(2, -5, 2, 0), i -> i >= 0);
     Vec<Integer> ten = Reduce.sum(p, ints(4, 6));
-    Scatter.combineUnordered(p, ten, indices, Ops.sum(), Vec.of(array).stride(2).reversed()).await();
+    Scatter.combineUnordered(p, ten, indices, Ops.sum(), Vec.of(array).stride(2).reversed())
+        .await();
     assertThat(array).containsExactly(20, 1, 2, 3, 14);
     MutableVec<Integer> out = ints(1, 1, 1, 1, 1);
     Scatter.combineUnordered(p, ten, indices, Ops.sum(), out.stride(2).reversed());
@@ -238,7 +244,8 @@ public abstract class UnorderedScatterContract extends Contract {
   void eachReplayOfAGraphCombinesAgain() {
     MutableVec<Integer> out = ints(0, 0);
     Vec<Integer> indices = ints(1, 0, 1);
-    try (Graph graph = p.record(r -> Scatter.combineUnordered(r, indices, indices, Ops.sum(), out))) {
+    try (Graph graph =
+        p.record(r -> Scatter.combineUnordered(r, indices, indices, Ops.sum(), out))) {
       graph.replay();
       graph.replay();
       assertThat(out.toIntArray()).containsExactly(0, 4);
@@ -261,7 +268,8 @@ public abstract class UnorderedScatterContract extends Contract {
             .withMessageContaining("Index " + index + " out of bounds for length 3");
       }
       assertThat(array).containsExactly(7, 8, 9);
-      assertThatExceptionOfType(IndexOutOfBoundsException.class).isThrownBy(call.apply(ints())::await);
+      assertThatExceptionOfType(IndexOutOfBoundsException.class)
+          .isThrownBy(call.apply(ints())::await);
     }
     p.synchronize();
   }
@@ -271,7 +279,8 @@ public abstract class UnorderedScatterContract extends Contract {
     int[] array = {1, Integer.MAX_VALUE};
     for (MutableVec<Integer> out : List.of(ints(array), Vec.of(array))) {
       assertThatExceptionOfType(ArithmeticException.class)
-          .isThrownBy(Scatter.combineUnordered(p, ints(1, 1), ints(0, 1), Math::addExact, out)::await);
+          .isThrownBy(
+              Scatter.combineUnordered(p, ints(1, 1), ints(0, 1), Math::addExact, out)::await);
     }
     assertThat(array).containsExactly(1, Integer.MAX_VALUE);
     p.synchronize();

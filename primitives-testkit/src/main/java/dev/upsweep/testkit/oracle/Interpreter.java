@@ -109,7 +109,8 @@ public final class Interpreter {
     } else if (instruction instanceof Ir.Atomic atomic) {
       Column column = function.captured().get(atomic.slot()).columns().get(0);
       variables[atomic.result().id()] =
-          HostAtomics.update(atomic.operation(), column, bits(atomic.index()), bits(atomic.values()));
+          HostAtomics.update(
+              atomic.operation(), column, bits(atomic.index()), bits(atomic.values()));
     }
   }
 

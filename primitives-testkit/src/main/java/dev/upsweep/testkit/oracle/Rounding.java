@@ -49,7 +49,9 @@ final class Rounding {
   }
 
   private double largest() {
-    return type == Storage.F16 ? MAX_HALF : type == Storage.F32 ? Float.MAX_VALUE : Double.MAX_VALUE;
+    return type == Storage.F16
+        ? MAX_HALF
+        : type == Storage.F32 ? Float.MAX_VALUE : Double.MAX_VALUE;
   }
 
   private double ulp(double of) {

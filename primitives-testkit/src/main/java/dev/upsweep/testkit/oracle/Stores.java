@@ -22,8 +22,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the memory that an action writes, to learn whether its outcome depends on the
- * order of its indices, which is not promised.
+ * Watches the memory that an action writes, to learn whether its outcome depends on the order of
+ * its indices, which is not promised.
  */
 final class Stores {
   private static final long SHARED = -1;
@@ -85,7 +85,8 @@ final class Stores {
   }
 
   boolean isOrderFree() {
-    return !readsOthersStores && watched.values().stream().allMatch(each -> each.rivals.isEmpty() && !each.atomic);
+    return !readsOthersStores
+        && watched.values().stream().allMatch(each -> each.rivals.isEmpty() && !each.atomic);
   }
 
   final class Watched extends HostBuffer {

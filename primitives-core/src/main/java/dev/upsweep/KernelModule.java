@@ -1,0 +1,41 @@
+package dev.upsweep;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upsweep.internal.LoadedModule;
+import dev.upsweep.internal.StreamPolicy;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/**
+ * Your own CUDA kernels, loaded on one GPU from PTX or a cubin. It is thread-safe, belongs to no
+ * scope, and stays loaded until it is closed or the device is shut down.
+ */
+public sealed interface KernelModule extends AutoCloseable permits LoadedModule {
+  /**
+   * Loads a PTX or cubin file on the policy's GPU.
+   *
+   * @throws IllegalArgumentException for a CPU policy, a file that is neither PTX nor a cubin, or
+   *     one that the driver refuses, with its compiler's log
+   */
+  static KernelModule load(Policy p, Path file) throws IOException {
+    return LoadedModule.load(StreamPolicy.of(p), requireNonNull(file, "file"));
+  }
+
+  /** As {@link #load(Policy, Path)}, from a file's contents, such as a resource's. */
+  static KernelModule load(Policy p, byte[] image) {
+    return LoadedModule.load(
+        StreamPolicy.of(p), "the module", requireNonNull(image, "image").clone());
+  }
+
+  /**
+   * A {@code __global__} function, by its name in the module, which {@code extern "C"} keeps plain.
+   *
+   * @throws IllegalArgumentException if there is none, listing those that there are
+   */
+  Kernel kernel(String name);
+
+  /** Neither waits nor cancels: launches that are already queued still run. */
+  @Override
+  void close();
+}

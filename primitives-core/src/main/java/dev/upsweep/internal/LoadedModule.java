@@ -1,0 +1,77 @@
+package dev.upsweep.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upsweep.Kernel;
+import dev.upsweep.KernelModule;
+import dev.upsweep.spi.DeviceModule;
+import dev.upsweep.spi.Marker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** A user's module, and the launches that keep it from being unloaded. */
+public final class LoadedModule implements KernelModule {
+  private final String name;
+  private final Device device;
+  private final DeviceModule code;
+  private final List<Marker> launches = new ArrayList<>();
+  private boolean closed;
+
+  private LoadedModule(String name, Device device, DeviceModule code) {
+    this.name = name;
+    this.device = device;
+    this.code = code;
+  }
+
+  public static KernelModule load(StreamPolicy policy, Path file) throws IOException {
+    return load(policy, file.toString(), Files.readAllBytes(file));
+  }
+
+  public static KernelModule load(StreamPolicy policy, String name, byte[] image) {
+    policy.context().requireLive("loading a module");
+    return new LoadedModule(name, policy.device(), policy.backend().interop().load(name, image));
+  }
+
+  @Override
+  public synchronized Kernel kernel(String kernel) {
+    requireOpen();
+    return LoadedKernel.of(this, kernel, code.parameters(requireNonNull(kernel, "name")));
+  }
+
+  /** Queues work that uses the code. */
+  synchronized Job use(StreamPolicy policy, Function<DeviceModule, Job> work) {
+    requireOpen();
+    if (policy.device() != device) {
+      throw new IllegalArgumentException(
+          "%s was loaded on %s, and cannot run on %s"
+              .formatted(name, device.root().name(), policy.name()));
+    }
+    Job job = work.apply(code);
+    launches.removeIf(earlier -> earlier.isSettled() || job.marker().follows(earlier));
+    launches.add(job.marker());
+    return job;
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException(name + " has been closed");
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      code.free(List.copyOf(launches));
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
