@@ -39,6 +39,35 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>test-compile</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.upsweep.kernels.build.UserKernelBuild</mainClass>
+              <additionalClasspathElements>
+                <element>${project.basedir}/../cu-kernels/target/classes</element>
+              </additionalClasspathElements>
+              <arguments>
+                <argument>${project.basedir}</argument>
+                <argument>src/test/cuda/probes.cu</argument>
+                <argument>target/test-classes/probes.ptx</argument>
+                <argument>target/test-classes/probes.cubin</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <profile>
       <id>strict</id>

@@ -4,10 +4,10 @@
 
 using namespace upsweep;
 
-#define UPSWEEP_KERNEL(name, sets, threads, items, blocks, ...)                                                \
+#define UPSWEEP_KERNEL(name, sets, threads, items, ahead, blocks, ...)                                         \
   extern "C" __global__ void __launch_bounds__(threads, blocks) name(const MergeParams params) {               \
     using Parts = __VA_ARGS__;                                                                                 \
-    merge_tiles<MergeTiling<threads, items>, sets>(params, Parts::Load(params.operands),                       \
+    merge_tiles<MergeTiling<threads, items>, sets, ahead>(params, Parts::Load(params.operands),                \
                                                    Parts::Other(params.operands), Parts::Order{},              \
                                                    Parts::Store(params.operands));                             \
   }

@@ -105,6 +105,11 @@ struct OpenOther {
     UPSWEEP_HOOK("other", first, valid, Packs, Count, Full);
     take(items);
   }
+
+  template <int Count>
+  __device__ void prefetch(u64 first) const {
+    UPSWEEP_HOOK("prefetch_other", first, 1, 1, Count, true);
+  }
 };
 
 // Kernels that take one pack at a time are for long functions, so they keep their loops rolled.

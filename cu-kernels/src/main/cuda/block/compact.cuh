@@ -17,21 +17,24 @@ __device__ __forceinline__ u32 load_flagged(const Load& load, const Tile<Tiling>
 // For each pack, how many of the warp's chosen items come before it. Returns how many there are in all.
 template <int Count, int Packs>
 __device__ __forceinline__ int rank_packs(u32 flags, int (&ranks)[Packs]) {
-  static_assert(Count * kWarp < 256, "four rows are counted at once, in a byte each");
+  // Several rows are counted at once, each in a field of a word.
+  constexpr int kBits = Count * kWarp < 256 ? 8 : 16;
+  constexpr int kRows = 32 / kBits;
+  constexpr u32 kField = (1u << kBits) - 1;
   int chosen = 0;
 #pragma unroll
-  for (int first = 0; first < Packs; first += 4) {
+  for (int first = 0; first < Packs; first += kRows) {
     u32 counts = 0;
 #pragma unroll
-    for (int p = first; p < Packs && p < first + 4; ++p) {
-      counts += __popc(flags & ((1u << Count) - 1) << p * Count) << 8 * (p - first);
+    for (int p = first; p < Packs && p < first + kRows; ++p) {
+      counts += __popc(flags & ((1u << Count) - 1) << p * Count) << kBits * (p - first);
     }
     const u32 inclusive = warp_inclusive_sum(counts);
     const u32 totals = shuffle_from(inclusive, kWarp - 1);
 #pragma unroll
-    for (int p = first; p < Packs && p < first + 4; ++p) {
-      ranks[p] = chosen + ((inclusive - counts) >> 8 * (p - first) & 0xff);
-      chosen += totals >> 8 * (p - first) & 0xff;
+    for (int p = first; p < Packs && p < first + kRows; ++p) {
+      ranks[p] = chosen + ((inclusive - counts) >> kBits * (p - first) & kField);
+      chosen += totals >> kBits * (p - first) & kField;
     }
   }
   return chosen;

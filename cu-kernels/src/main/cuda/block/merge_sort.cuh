@@ -1,8 +1,10 @@
 // Stable sort of the segments in a tile. Each thread sorts its own items, and then runs of threads merge in pairs.
-// Only the one segment that crosses the middle of a pair has anything to merge, so short segments finish early.
+// Only the one segment that crosses the middle of a pair has anything to merge. Once every segment that crosses from
+// one pair to the next lies within the runs beside that border, one more round merges them all.
 #pragma once
 
 #include "block/merge.cuh"
+#include "warp/lanes.cuh"
 
 namespace upsweep {
 
@@ -32,12 +34,12 @@ struct SegmentBounds {
 
   // Slot 0 must be a head. Synchronizes the block before it stores the bounds.
   __device__ __forceinline__ void find(u32 own_heads) {
-    const u32 in_warp = __ballot_sync(kFullMask, own_heads != 0);
+    const u32 in_warp = warp_ballot(own_heads != 0);
     heads[threadIdx.x] = own_heads;
     if (lane_id() == 0) threads_with_heads[warp_id()] = in_warp;
     __syncthreads();
 
-    const u32 lower = (1u << lane_id()) - 1;
+    const u32 lower = lanes_below();
     int start = threadIdx.x * Tiling::kThreadItems;
     if (!(own_heads & 1)) {
       int warp = warp_id();
@@ -60,7 +62,7 @@ struct SegmentBounds {
 // starts a segment. Returns false if this thread found the order inconsistent.
 template <class Tiling, class T, class Order>
 __device__ __forceinline__ bool sort_tile(MergeTile<Tiling, T>& tile, SegmentBounds<Tiling>& bounds, int count, u32 heads,
-                                          Order precedes) {
+                                          bool has_segments, Order precedes) {
   constexpr int kItems = Tiling::kThreadItems;
   static_assert(kItems < 32, "a thread's heads are the bits of a word");
   const int first = threadIdx.x * kItems;
@@ -78,14 +80,27 @@ __device__ __forceinline__ bool sort_tile(MergeTile<Tiling, T>& tile, SegmentBou
   }
   __syncthreads();
 
+  // What a segment has within `half` threads of the first slot of one.
+  const auto around = [&](int thread, int half) {
+    const int middle = thread * kItems;
+    if (thread == Tiling::kThreads) return RunPair{middle, middle, middle, middle};
+    return RunPair{max(int(bounds.starts[thread]), middle - half * kItems), middle, middle,
+                   min(int(bounds.ends[thread]), middle + half * kItems)};
+  };
+
   bool is_consistent = true;
+  bool is_last = false;
 #pragma unroll 1
-  for (int half = 1; half * kItems < count; half *= 2) {
-    const int middle_thread = (threadIdx.x & -half) | half;
-    const int middle = middle_thread * kItems;
-    const int from = max(int(bounds.starts[middle_thread]), middle - half * kItems);
-    const int to = min(int(bounds.ends[middle_thread]), middle + half * kItems);
-    is_consistent &= tile.template merge<true>({from, middle, middle, to}, precedes);
+  for (int half = 1; half * kItems < count;) {
+    const int between_pairs = (threadIdx.x + half) & -(2 * half);
+    const RunPair runs = around(is_last ? between_pairs : (threadIdx.x & -half) | half, half);
+    is_consistent &= tile.template merge<true>(runs, precedes);
+    if (is_last) break;
+    const int thread = min(between_pairs, Tiling::kThreads - 2 * half);
+    const bool reaches_far = thread * kItems - bounds.starts[thread] > half * kItems ||
+                             bounds.ends[thread] - thread * kItems > half * kItems;
+    is_last = has_segments && 2 * half * kItems < count && !block_barrier_any(reaches_far);
+    if (!is_last) half *= 2;
   }
   return is_consistent;
 }

@@ -117,7 +117,17 @@ __device__ __forceinline__ u64 store_kept(const MergeParams& params, u32 tile, u
   return earlier + shares.all;
 }
 
-template <class Tiling, bool Sets, class A, class B, class Order, class Store>
+// Asks L2 for the items between two cuts.
+template <class Tiling, class A, class B>
+__device__ __forceinline__ void prefetch_tile(const Cut<i64>* cuts, const A& a, const B& b) {
+  constexpr int kStep = Tiling::kThreadItems < 16 ? 8 : 16;
+  const i64 in_a = cuts[0].a + threadIdx.x * kStep;
+  const i64 in_b = cuts[0].b + threadIdx.x * kStep;
+  if (in_a < cuts[1].a) a.template prefetch<1>(in_a);
+  if (in_b < cuts[1].b) b.template prefetch<1>(in_b);
+}
+
+template <class Tiling, bool Sets, int Ahead, class A, class B, class Order, class Store>
 __device__ __forceinline__ void merge_tiles(const MergeParams& params, A a, B b, Order precedes, Store store) {
   using T = typename A::Item;
   __shared__ MergeTile<Tiling, T> shared;
@@ -133,6 +143,7 @@ __device__ __forceinline__ void merge_tiles(const MergeParams& params, A a, B b,
   }
   if (blockIdx.x >= tiles) return;
 
+  if (Ahead != 0 && blockIdx.x + Ahead + 1 < tiles) prefetch_tile<Tiling>(params.cuts + blockIdx.x + Ahead, a, b);
   const u32 tile = Sets ? claim_tile(params.workspace.counters, tiles) : blockIdx.x;
   const Cut<i64> from = tile == 0 ? Cut<i64>{} : params.cuts[tile];
   const Cut<i64> to = tile == tiles - 1 ? Cut<i64>{a_length, b_length} : params.cuts[tile + 1];

@@ -212,7 +212,7 @@ class MergeSort {
       heads = __funnelshift_r(words[0], words[1], u32(first + mine));
     }
     shared_.tile.fill([&](int slot) { return load.one(first + min(slot, count - 1)); });
-    Order{}.report(!sort_tile(shared_.tile, shared_.bounds, count, heads, Order{}));
+    Order{}.report(!sort_tile(shared_.tile, shared_.bounds, count, heads, params_.heads != nullptr, Order{}));
     write(first, count, passes);
   }
 

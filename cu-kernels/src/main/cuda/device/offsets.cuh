@@ -7,11 +7,15 @@ namespace upsweep {
 
 struct Offsets {
   // Null if every segment but the last has `step` items.
-  const u64* starts;
+  const void* starts;
+  u64 is_narrow;
   u64 step;
   Length segments;
 
-  __device__ u64 at(u64 segment, u64 items) const { return min(starts ? starts[segment] : segment * step, items); }
+  __device__ u64 at(u64 segment, u64 items) const {
+    if (is_narrow) return min(u64(static_cast<const u32*>(starts)[segment]), items);
+    return min(starts ? static_cast<const u64*>(starts)[segment] : segment * step, items);
+  }
 };
 
 }  // namespace upsweep

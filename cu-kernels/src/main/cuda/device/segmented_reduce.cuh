@@ -7,6 +7,7 @@
 
 #include "access/plain.cuh"
 #include "device/offsets.cuh"
+#include "warp/lanes.cuh"
 #include "warp/reduce.cuh"
 
 namespace upsweep {
@@ -26,7 +27,7 @@ __device__ __forceinline__ u64 find_segment(const Offsets& offsets, u64 segments
   for (u64 high = segments; high - low > 1;) {
     const u64 stride = (high - low + kWarp - 1) / kWarp;
     const u64 probe = low + lane_id() * stride;
-    const int passed = __popc(__ballot_sync(kFullMask, probe < high && offsets.at(probe, length) + probe <= place));
+    const int passed = __popc(warp_ballot(probe < high && offsets.at(probe, length) + probe <= place));
     low += max(passed - 1, 0) * stride;
     high = min(high, low + stride);
   }
@@ -129,7 +130,7 @@ __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& par
 
     T total = reduce_in_lane<InLane>(load, start, finishes && size <= InLane ? int(size) : 0, op);
 #pragma unroll 1
-    for (u32 waiting = __ballot_sync(kFullMask, finishes && size > InLane); waiting != 0; waiting &= waiting - 1) {
+    for (u32 waiting = warp_ballot(finishes && size > InLane); waiting != 0; waiting &= waiting - 1) {
       const int owner = __ffs(waiting) - 1;
       const u32 its_piece = shuffle_from(piece, owner);
       const u64 its_size = shuffle_from(size, owner);
@@ -148,7 +149,7 @@ __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& par
       const T init = inits.one(segment);
       store.one(segment, size == 0 ? init : op(init, total));
     }
-    if (!__all_sync(kFullMask, is_reached)) return;
+    if (!warp_all(is_reached)) return;
   }
 }
 

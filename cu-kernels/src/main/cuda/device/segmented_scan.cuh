@@ -53,13 +53,16 @@ struct Restarting {
 template <class Tiling, int Batch, class T, class Op>
 class SegmentedTile {
   static constexpr int kCount = Tiling::kPackItems;
-  static constexpr int kFew = Batch < 4 ? Batch : 4;
+  static constexpr int kFew = Batch * kCount <= 16 ? Batch : 16 / kCount;
   static_assert(Tiling::kPacks * kCount <= 64 && Batch * kCount <= 32, "heads are the bits of a word");
-  using Pack = Words<kWordsIn<T[kCount]>>;
+  // A pack is parked in parts of at most 16 bytes, which keeps the lanes in different banks.
+  static constexpr int kPackWords = kWordsIn<T[kCount]>;
+  static constexpr int kParts = (kPackWords + 3) / 4;
+  using Part = Words<kPackWords / kParts>;
 
  public:
   struct Storage {
-    Pack parked[Tiling::kWarps][Tiling::kPacks][kWarp];
+    Part parked[Tiling::kWarps][Tiling::kPacks][kParts][kWarp];
     Marked<T> ends[Tiling::kRowsInLane * kWarp + 1];
   };
 
@@ -84,7 +87,7 @@ class SegmentedTile {
           total.value = items[p][kCount - 1];
           total.mark(0, restarts.any());
         }
-        shared_.parked[warp_id()][first + p][lane_id()] = to_words(items[p]);
+        park(first + p, items[p]);
       }
     }
   }
@@ -148,11 +151,10 @@ class SegmentedTile {
     for_each_group<true, kFew>([&](int first, u32 heads, const int (&ranks)[kFew]) {
 #pragma unroll
       for (int p = 0; p < kFew; ++p) {
-        int rank = ranks[p];
-#pragma unroll
-        for (int i = 0; i < kCount; ++i) {
-          if (heads >> (p * kCount + i) & 1) packed[rank++] = (first + p) * Tiling::kRowItems + lane_id() * kCount + i;
-        }
+        u16* place = packed + ranks[p];
+        const int before = (first + p) * Tiling::kRowItems + lane_id() * kCount - 1;
+#pragma unroll 1
+        for (u32 left = of_pack(heads, p); left != 0; left &= left - 1) *place++ = before + __ffs(left);
       }
     });
     return packed;
@@ -162,9 +164,18 @@ class SegmentedTile {
   template <class Bits>
   static __device__ u32 of_pack(Bits heads, int pack) { return u32(heads >> pack * kCount) & ((1u << kCount) - 1); }
 
+  __device__ __forceinline__ void park(int pack, const T (&items)[kCount]) {
+    Part parts[kParts];
+    memcpy(parts, items, sizeof(items));
+#pragma unroll
+    for (int i = 0; i < kParts; ++i) shared_.parked[warp_id()][pack][i][lane_id()] = parts[i];
+  }
+
   __device__ __forceinline__ void unpark(int pack, T (&items)[kCount]) const {
-    const Pack parked = shared_.parked[warp_id()][pack][lane_id()];
-    memcpy(items, &parked, sizeof(items));
+    Part parts[kParts];
+#pragma unroll
+    for (int i = 0; i < kParts; ++i) parts[i] = shared_.parked[warp_id()][pack][i][lane_id()];
+    memcpy(items, parts, sizeof(items));
   }
 
   // The vector's first item is a head, so whatever stands before it is never used.
@@ -199,9 +210,9 @@ class SegmentedTile {
 };
 
 // Stores the total and the key of each run that a warp's heads end and start.
-template <class Tiling, class Part, class Carry, class Store>
+template <class Tiling, class Share, class Carry, class Store>
 __device__ __forceinline__ void store_runs(const SegmentedScanParams& params, const Tile<Tiling>& tile, bool is_last_tile,
-                                           const Part& part, u64 earlier, int heads, Carry carry, const Store& store) {
+                                           const Share& part, u64 earlier, int heads, Carry carry, const Store& store) {
   const auto finish = [&](const auto& total, int rank) {
     const u64 runs = earlier + rank;
     if (runs <= params.capacity) store.one(runs - 1, total);
@@ -214,7 +225,7 @@ __device__ __forceinline__ void store_runs(const SegmentedScanParams& params, co
   const int skipped = earlier == 0;
   copy_run<kWarp>(totals + skipped, heads - skipped, earlier + skipped - 1, params.capacity, store);
 
-  constexpr int kAtOnce = Tiling::kPacks < 4 ? 1 : 4;
+  constexpr int kAtOnce = Tiling::kWarpItems < 512 ? 1 : Tiling::kWarpItems < 2048 ? 2 : 4;
   const u16* places = part.pack_places();
   const int keys = int(min(u64(heads), params.capacity - min(earlier, params.capacity)));
 #pragma unroll 1
@@ -232,8 +243,8 @@ template <class Tiling, int Batch, bool Reduces, class Load, class Init, class O
 __device__ __forceinline__ void scan_segments(const SegmentedScanParams& params, Load load, Init init, Op op, Carry carry,
                                               Store store) {
   using T = typename Load::Item;
-  using Part = SegmentedTile<Tiling, Batch, T, Op>;
-  __shared__ typename Part::Storage shared;
+  using Share = SegmentedTile<Tiling, Batch, T, Op>;
+  __shared__ typename Share::Storage shared;
   const u64 length = params.length.get();
   const u32 tiles = tile_count<Tiling>(length);
   if (blockIdx.x >= tiles) return;
@@ -245,7 +256,7 @@ __device__ __forceinline__ void scan_segments(const SegmentedScanParams& params,
 
   prefetch_ahead<Tiling>(load, params.prefetch_distance, length);
   const Tile<Tiling> tile(claim_tile(params.workspace.counters, tiles), length);
-  Part part(tile, shared, op);
+  Share part(tile, shared, op);
   if (tile.is_full()) {
     part.template upsweep<true>(load);
   } else {

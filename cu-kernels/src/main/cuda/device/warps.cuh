@@ -3,6 +3,7 @@
 
 #include "access/plain.cuh"
 #include "block/tile.cuh"
+#include "warp/lanes.cuh"
 #include "warp/reduce.cuh"
 #include "warp/scan.cuh"
 
@@ -73,8 +74,8 @@ struct Voting {
                                              T (&flags)[Tiling::kPacks][2]) {
 #pragma unroll
     for (int p = 0; p < Tiling::kPacks; ++p) {
-      const u64 row = spread(__ballot_sync(kFullMask, flags[p][0].word[0] != 0)) |
-                      spread(__ballot_sync(kFullMask, flags[p][1].word[0] != 0)) << 1;
+      const u64 row = spread(warp_ballot(flags[p][0].word[0] != 0)) |
+                      spread(warp_ballot(flags[p][1].word[0] != 0)) << 1;
 #pragma unroll
       for (int slot = 0; slot < 2; ++slot) {
         const RowPlace place(slot, params.width, Full ? Tiling::kRowItems : tile.row_valid(p));

@@ -12,6 +12,7 @@ import static dev.upsweep.benchmarks.Input.COUNTING;
 import static dev.upsweep.benchmarks.Input.GAUSSIAN;
 import static dev.upsweep.benchmarks.Input.GROUPS;
 import static dev.upsweep.benchmarks.Input.NARROW;
+import static dev.upsweep.benchmarks.Input.PERMUTATION;
 import static dev.upsweep.benchmarks.Input.RUNS;
 import static dev.upsweep.benchmarks.Input.SMALL_WHOLE;
 import static dev.upsweep.benchmarks.Input.UNIFORM;
@@ -416,6 +417,9 @@ final class Workloads {
         BELOW_SIZE,
         PAR,
         scatter((p, xs, at, out) -> Scatter.combine(p, xs, at, Ops.sum(), out), Integer::sum));
+    add("scatter set unordered", PERMUTATION, PAR, scatter(Scatter::setUnordered, (old, x) -> x));
+    ScatterCall add = (p, xs, at, out) -> Scatter.combineUnordered(p, xs, at, Ops.sum(), out);
+    add("scatter combine unordered", BELOW_SIZE, PAR, scatter(add, Integer::sum));
   }
 
   private void warps() {

@@ -16,7 +16,7 @@ record Programs(Processes processes, Options options) {
     List<String> examples =
         new ArrayList<>(
             options.onGpu()
-                ? List.of("NasIntegerSort C", "NasIntegerSort D")
+                ? List.of("NasIntegerSort C", "NasIntegerSort D", "OwnKernel")
                 : List.of("NasIntegerSort S"));
     for (String sized : List.of("BreadthFirstSearch", "SparseProduct", "SuffixArray")) {
       examples.add(options.onGpu() ? sized + " 10000000" : sized);

@@ -1,67 +1,94 @@
 package dev.upsweep.internal;
 
-import dev.upsweep.IndexFn;
-import dev.upsweep.MutableVec;
-import dev.upsweep.Ops;
-import dev.upsweep.Vec;
-import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Offsets;
+import dev.upsweep.MutableVec;
+import dev.upsweep.Vec;
 
 /**
  * Where the segments of a vector lie.
  *
- * @param offsets I64: where each segment starts, and then the number of items
+ * @param given U32 or I64: where each segment starts, and then the number of items
  * @param period if not 0, the length of every segment but the last
  */
-record Boundaries(Extent segments, Node offsets, long period) {
-  Boundaries(Extent segments, Node offsets) {
-    this(segments, offsets, 0);
+record Boundaries(Extent segments, Node given, long period) {
+  /** Each 2^this items share the first steps of the search for their segment. */
+  private static final int STRETCH_BITS = 6;
+
+  Boundaries(Extent segments, Node given) {
+    this(segments, given, 0);
   }
 
   /** Those of the runs that start at some positions. */
   static Boundaries ofStarts(Node starts, Extent items) {
-    return new Boundaries(starts.extent(), Reorderings.concat(starts, items.length()));
+    return new Boundaries(
+        starts.extent(), Reorderings.concat(starts, items.length().converted(starts.type())));
+  }
+
+  Node offsets() {
+    return given.converted(Node.I64);
   }
 
   Node starts() {
-    return offsets.within(segments);
+    return offsets().within(segments);
   }
 
   Node ends() {
-    return offsets.reindexed(1, 1, segments);
+    return offsets().reindexed(1, 1, segments);
   }
 
   /** These, for a command that takes so many segments and items. */
   Offsets bind(Composition steps, Call call, Call.Span count, Call.Span items) {
     return period != 0
         ? new Offsets(null, period, count.length(), Math.min(period, items.bound()))
-        : new Offsets(call.readInPlace(steps.resident(offsets)), 0, count.length(), items.bound());
+        : new Offsets(call.readInPlace(steps.resident(given)), 0, count.length(), items.bound());
   }
 
   /** Whether each item is its segment's first. */
   Node heads(Composition steps, Extent items) {
-    return marked(steps, items, Node.BOOL, segment -> true);
-  }
-
-  /** The segment that each item is in. */
-  Node numbers(Composition steps, Extent items) {
-    Node marks = marked(steps, items, Node.I64, segment -> segment);
-    return steps.temporary(Scans.scan(steps.policy(), marks, null, Ops.<Long>max()));
-  }
-
-  /** Zeros, but for a mark on the first item of each segment that has one. */
-  private <T> Node marked(Composition steps, Extent items, ElementType type, IndexFn<T> mark) {
-    Node marks = steps.zeroed(type, items.bound());
-    MutableVec<T> out = MemoryView.owning(marks);
-    Vec<Long> at = offsets.vec();
+    Node marks = steps.zeroed(Node.BOOL, items.bound());
+    MutableVec<Boolean> out = MemoryView.owning(marks);
+    Vec<Long> at = given.vec();
     steps.forEach(
         segments,
         segment -> {
           long start = at.get(segment);
           if (start < at.get(segment + 1)) {
-            out.set(start, mark.apply(segment));
+            out.set(start, true);
           }
         });
     return marks.within(items);
+  }
+
+  /** A view of the segment that each item is in. It stays in range whatever the offsets are. */
+  Node numbers(Composition steps, Extent items) {
+    Node indices = Node.indices(items);
+    if (period != 0) {
+      long length = period;
+      return indices.map((Long i) -> i / length);
+    }
+    Node offsets = steps.resident(given);
+    Node stretches =
+        Node.indices(Extent.of((items.bound() >> STRETCH_BITS) + 2)).map((Long k) -> k << STRETCH_BITS);
+    Node ends = offsets.converted(Node.I64).reindexed(1, 1, segments);
+    Node ended =
+        steps.temporary(
+            Searches.bounds(steps.policy(), ends, stretches, Ordering.ASCENDING, /* upper= */ true));
+    Node stretch = indices.map((Long i) -> i >> STRETCH_BITS);
+    Vec<Long> at = offsets.vec();
+    return indices.zip(
+        ended.at(stretch),
+        ended.reindexed(1, 1, ended.extent().gaps()).at(stretch),
+        (Long i, Long first, Long last) -> {
+          long low = first;
+          for (long high = last; low < high; ) {
+            long middle = (low + high + 1) >>> 1;
+            if (at.get(middle) <= i) {
+              low = middle;
+            } else {
+              high = middle - 1;
+            }
+          }
+          return low;
+        });
   }
 }

@@ -38,18 +38,32 @@ final class Comparisons {
   }
 
   static Node differing(Node a, Node b) {
-    return compared(a, b).map((Integer order) -> order != 0);
+    Node result = differingLeaves(a.leaf(0), b.leaf(0));
+    for (int leaf = 1; leaf < a.type().leaves().size(); leaf++) {
+      result =
+          result.zip(differingLeaves(a.leaf(leaf), b.leaf(leaf)), (Boolean x, Boolean y) -> x || y);
+    }
+    return result;
+  }
+
+  // A box's own equality is the natural order's.
+  private static Node differingLeaves(Node a, Node b) {
+    return a.zip(b, (Object x, Object y) -> !x.equals(y));
   }
 
   /** Each item's predecessor. The first item stands in for its own. */
   static Node previous(Node xs) {
-    return xs.at(Node.indices(xs.extent()).map((Long i) -> Math.max(i - 1, 0)));
+    return xs.at(new Node(Node.Basic.PREDECESSORS, Node.I64, xs.extent(), List.of()));
   }
 
   /** Whether each item is the first of a run of equal ones. */
   static Node heads(Node xs) {
-    return Node.indices(xs.extent())
-        .zip(compared(previous(xs), xs), (Long i, Integer order) -> i == 0 || order != 0);
+    return Node.indices(xs.extent()).zip(changes(xs), (Long i, Boolean changes) -> i == 0 || changes);
+  }
+
+  /** As {@link #heads}, but false at the first item. */
+  static Node changes(Node xs) {
+    return differing(previous(xs), xs);
   }
 
   /** As {@link #inCommonType}, where neither side can decide whether a long is signed. */

@@ -54,9 +54,10 @@ final class Composition implements AutoCloseable {
     return temporary(Allocations.zeroed(policy, type, size, MemoryManager.Location.DEVICE));
   }
 
-  /** The positions of the true flags. */
+  /** The positions of the true flags, in the extent's {@link Extent#indexType}. */
   Node positions(Node flags) {
-    return temporary(Selections.select(policy, List.of(Node.indices(flags.extent()), flags)));
+    Node indices = Node.indices(flags.extent()).converted(flags.extent().indexType());
+    return temporary(Selections.select(policy, List.of(indices, flags)));
   }
 
   Job forEach(Extent indices, IndexAction action) {

@@ -1,5 +1,8 @@
 package dev.upsweep.internal;
 
+import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.ElementType;
+
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
@@ -57,6 +60,11 @@ public record Extent(long bound, @Nullable Node count) {
 
   boolean isKnown() {
     return count == null;
+  }
+
+  /** The narrower of U32 and I64 that holds every index and the length, for less memory traffic. */
+  ElementType indexType() {
+    return bound >>> Integer.SIZE == 0 ? ElementType.of(Storage.U32) : Node.I64;
   }
 
   /** The length as a vector of one item. */

@@ -22,7 +22,7 @@ public final class Extrema {
     try (Call call = new Call(policy)) {
       Node index;
       if (packs) {
-        Node ranked = ranks.zip(indices, (Long rank, Long i) -> rank << 32 | (i & 0xffffffffL));
+        Node ranked = ranks.zip(indices, (Long rank, Long i) -> (rank << 32) | (i & 0xffffffffL));
         index = least(call, policy, ranked, Ops.min()).map((Long best) -> best & 0xffffffffL);
       } else {
         Op<Ranked> firstLeast = (a, b) -> b.rank() < a.rank() ? b : a;

@@ -75,7 +75,7 @@ public final class Histograms {
           long part = Integer.toUnsignedLong((int) (x - from));
           long fraction =
               part * Integer.toUnsignedLong(high)
-                  + (part * Integer.toUnsignedLong(low) >>> Integer.SIZE);
+                  + ((part * Integer.toUnsignedLong(low)) >>> Integer.SIZE);
           int bin = (int) part * whole + (int) (fraction >>> Integer.SIZE);
           return Long.compareUnsigned(x - from, width) < 0 ? bin : OUTSIDE;
         });

@@ -2,6 +2,7 @@ package dev.upsweep.internal;
 
 import dev.upsweep.Fn;
 import dev.upsweep.Fn2;
+import dev.upsweep.Fn3;
 import dev.upsweep.Vec;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Storage;
@@ -32,6 +33,8 @@ public final class Node {
 
   enum Basic implements Form {
     INDICES,
+    /** Each index less one, but never below 0. */
+    PREDECESSORS,
     CONVERT,
     REINTERPRET,
     /** The inputs' leaves, side by side. */
@@ -155,9 +158,14 @@ public final class Node {
     return apply(UserFunction.of(function, type, other.type), List.of(this, other));
   }
 
-  /** The items at I64 indices that are known to be in range. */
+  <A, B, C> Node zip(Node second, Node third, Fn3<A, B, C, ?> function) {
+    List<Node> all = List.of(this, second, third);
+    return apply(UserFunction.of(function, all), all);
+  }
+
+  /** The items at integer indices that are known to be in range. */
   Node at(Node indices) {
-    return new Node(Basic.GATHER, type, indices.extent, List.of(this, indices));
+    return new Node(Basic.GATHER, type, indices.extent, List.of(this, indices.converted(I64)));
   }
 
   /** As {@link #at(Node)} where the mask is true. Elsewhere neither index nor item is computed. */

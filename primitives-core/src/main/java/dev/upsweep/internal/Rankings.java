@@ -24,7 +24,7 @@ public final class Rankings {
       Node contenders = candidates == null ? items : steps.evaluated(items.at(candidates));
       Node ranking = permutation(steps, contenders, order);
       Node best = ranking.within(ranking.extent().atMost(k));
-      return steps.pairs(contenders.at(best), candidates == null ? best : candidates.at(best));
+      return steps.pairs(contenders.at(best), candidates == null ? best : candidates.at(best).converted(Node.I64));
     }
   }
 
@@ -50,10 +50,12 @@ public final class Rankings {
             .reindexed(rank - 1, 0, all)
             .map((Long sampled) -> sampled * stride);
     Node isNoLater = Node.indices(all).zip(cut, (Long i, Long last) -> i <= last);
-    return steps.positions(
+    Node passing = steps.positions(
         order
             .compared(items.within(all), items.at(cut))
             .zip(isNoLater, (Integer sign, Boolean winsTie) -> sign < 0 || (sign == 0 && winsTie)));
+    // The sort would wait for the length anyway, and this way nothing else has the input's size.
+    return passing.within(Extent.of(steps.await(passing.extent().length(), "topK").orElse(0)));
   }
 
   private static long sampleStride(long size, long k) {
@@ -71,13 +73,13 @@ public final class Rankings {
       Boundaries boundaries = segments.boundaries(steps, extent);
       Node ranking =
           steps.temporary(MergeSorts.sort(steps, extent, keyed, indices, boundaries, order).get(0));
-      Node numbers = boundaries.numbers(steps, extent);
+      Node numbers = steps.evaluated(boundaries.numbers(steps, extent));
       Node isTop =
           Node.indices(numbers.extent())
               .zip(boundaries.offsets().at(numbers), (Long i, Long start) -> i - start < k);
       Node best =
           steps.temporary(
-              Selections.select(policy, List.of(ranking.within(numbers.extent()), isTop)));
+              Selections.select(policy, List.of(ranking, isTop)));
       // Checked, since bad offsets leave the ranking unwritten.
       MemoryView<T> keys = steps.result(Reorderings.gather(items, best));
       return new PairsResult<>(keys, steps.keep(best));

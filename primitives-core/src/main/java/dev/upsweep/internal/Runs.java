@@ -11,6 +11,7 @@ import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Storage;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The calls about runs of equal neighbours. */
@@ -22,16 +23,16 @@ public final class Runs {
   }
 
   public static <K, V> Pairs<K, V> uniqueByKey(StreamPolicy policy, List<Node> pairs) {
-    return reduce(policy, pairs, ones(pairs.get(0)), Ops.sum(), null);
+    return pairs(policy, reduce(policy, pairs, ones(pairs.get(0)), Ops.sum(), null));
   }
 
-  public static <T> PairsResult<T, Long> lengths(StreamPolicy policy, Node xs) {
-    return reduce(policy, List.of(xs), ones(xs), Ops.sum(), Node.I64);
+  public static <T> Pairs<T, Long> lengths(StreamPolicy policy, Node xs) {
+    return pairs(policy, reduce(policy, List.of(xs), ones(xs), Ops.sum(), Node.I64));
   }
 
   public static <K, V> Pairs<K, V> totals(StreamPolicy policy, List<Node> pairs, Op<V> op) {
     Node values = Operators.operands(pairs.get(1), op);
-    return reduce(policy, List.of(pairs.get(0)), values, op, values.type());
+    return pairs(policy, reduce(policy, List.of(pairs.get(0)), values, op, values.type()));
   }
 
   public static <K, V> Pairs<K, V> grouped(StreamPolicy policy, List<Node> pairs, Op<V> op) {
@@ -48,15 +49,18 @@ public final class Runs {
       Pairs<K, Long> sorted =
           Sorts.pairs(policy, List.of(keys, Node.indices(keys.extent())), Ordering.ASCENDING);
       Node permutation = steps.temporary(sorted.values());
-      PairsResult<K, Long> runs = lengths(policy, steps.temporary(sorted.keys()));
-      Node distinct = steps.temporary(runs.keys());
-      Node counts = steps.temporary(runs.values());
-      Node starts = steps.temporary(Scans.scan(policy, counts, 0L, Ops.sum()));
+      Node ordered = steps.temporary(sorted.keys());
+      Node indices = Node.indices(ordered.extent()).converted(ordered.extent().indexType());
+      List<Node> runs = reduce(policy, List.of(ordered, indices), ones(ordered), Ops.sum(), Node.I64);
       return new GroupsResult<>(
-          new PairsResult<K, Long>(steps.keep(distinct), steps.keep(counts)),
+          pairs(policy, List.of(runs.get(0), runs.get(2))),
           steps.keep(permutation),
-          starts);
+          steps.temporary(runs.get(1)));
     }
+  }
+
+  private static <K, V> PairsResult<K, V> pairs(StreamPolicy policy, List<Node> two) {
+    return new PairsResult<>(policy.publish(two.get(0)), policy.publish(two.get(1)));
   }
 
   /** In the narrowest type that can count them all, since a scan of that is the fastest. */
@@ -66,23 +70,23 @@ public final class Runs {
   }
 
   /**
-   * Gives two vectors: each run's first item of each of {@code firsts}, and then its total, unless
-   * that has no type. The runs are those of the first vector.
+   * Gives, in memory that no scope owns yet, each run's first item of each of {@code firsts}, and
+   * then its total, unless that has no type. The runs are those of the first vector.
    */
-  private static <K, V> PairsResult<K, V> reduce(
+  private static List<Node> reduce(
       StreamPolicy policy, List<Node> firsts, Node values, Op<?> op, @Nullable ElementType totals) {
     Node heads = Comparisons.heads(firsts.get(0));
     try (Call call = new Call(policy)) {
       Operator operator = Operators.bind(call, op, values.type());
       Call.Span span = call.span(heads.extent());
-      Program items = call.read(span, List.of(values, heads));
+      Program items = call.read(span, List.of(values, Comparisons.changes(firsts.get(0))));
       Program keys = call.read(span, firsts);
       Node count = call.create(Node.I64, Call.Span.of(1));
       Call.Span runs = new Call.Span(span.bound(), count.memory().handle());
-      Node first = Selections.room(policy, call, firsts.get(0).type(), runs, heads);
-      Node second =
-          Selections.room(
-              policy, call, totals != null ? totals : firsts.get(1).type(), runs, heads);
+      List<Node> out =
+          Stream.concat(firsts.stream().map(Node::type), Stream.ofNullable(totals))
+              .map(type -> Selections.room(policy, call, type, runs, heads))
+              .toList();
       Job job =
           call.submit(
               new Command.ReduceRuns(
@@ -90,12 +94,12 @@ public final class Runs {
                   keys,
                   span.length(),
                   operator,
-                  Call.columns(totals != null ? List.of(first) : List.of(first, second)),
-                  totals != null ? Call.columns(second) : List.of(),
-                  Math.min(first.extent().bound(), second.extent().bound()),
+                  Call.columns(out.subList(0, firsts.size())),
+                  Call.columns(out.subList(firsts.size(), out.size())),
+                  out.stream().mapToLong(node -> node.extent().bound()).min().orElseThrow(),
                   Call.columns(count).get(0)));
       count.memory().handle().allocation().mirror(job);
-      return new PairsResult<>(policy.publish(call.keep(first)), policy.publish(call.keep(second)));
+      return out.stream().map(call::keep).toList();
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.upsweep.internal;
 
+import dev.upsweep.spi.BuiltIn;
+
 import dev.upsweep.IndexAction;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
@@ -46,19 +48,31 @@ public final class Scatters {
     Operators.check(op, type);
     try (Composition steps = new Composition(policy)) {
       Sorted sorted = Sorted.of(steps, sides.get(1), inputs, out);
-      Extent items = sorted.indices().extent();
-      Boundaries runs = Segmentation.ofRuns(sorted.indices()).boundaries(steps, items);
-      Node touched = sorted.indices().at(runs.starts());
-      Node before = Operators.operands(Reorderings.gather(sides.get(0), touched), op);
       Node operands = Operators.operands(sorted.items(), op);
-      Destination totals =
-          SegmentedReductions.reduce(steps, operands, runs, before, op, Destination.fresh());
-      Vec<T> after = steps.temporary(totals.node()).vec();
-      Vec<Long> indices = touched.vec();
-      MutableVec<T> target = MemoryView.owning(out);
-      IndexAction store = run -> target.set(indices.get(run), after.get(run));
-      return steps.store(out, () -> steps.forEach(runs.segments(), store));
+      Node old = Operators.operands(sides.get(0), op);
+      BuiltIn builtIn = BuiltIn.of(op);
+      if (builtIn != null && !type.leaves().get(0).kind().isFloating()) {
+        // Nobody can tell an integer's tree, and that of a reduction by runs is the quicker.
+        Pairs<?, ?> runs = Runs.totals(policy, List.of(sorted.indices(), operands), op);
+        Node touched = steps.temporary(runs.keys());
+        Node totals = steps.temporary(runs.values());
+        return store(steps, touched, Reorderings.gather(old, touched).zip(totals, builtIn.opFor(type)), out);
+      }
+      Boundaries runs = Segmentation.ofRuns(sorted.indices()).boundaries(steps, operands.extent());
+      Node touched = sorted.indices().at(runs.starts());
+      Node before = Reorderings.gather(old, touched);
+      Destination after = SegmentedReductions.reduce(steps, operands, runs, before, op, Destination.fresh());
+      return store(steps, touched, steps.temporary(after.node()), out);
     }
+  }
+
+  /** For indices that are all different. */
+  private static <T> Pending store(Composition steps, Node indices, Node items, Node out) {
+    Vec<Long> at = indices.vec();
+    Vec<T> values = items.vec();
+    MutableVec<T> target = MemoryView.owning(out);
+    IndexAction store = i -> target.set(at.get(i), values.get(i));
+    return steps.store(out, () -> steps.forEach(indices.extent(), store));
   }
 
   private static void requireStorable(ElementType type, Node out) {
@@ -82,9 +96,7 @@ public final class Scatters {
 
   private record Sorted(Node indices, Node items) {
     static Sorted of(Composition steps, Node items, List<Node> inputs, Node out) {
-      // Narrower keys sort faster.
-      Storage key = out.extent().bound() >>> Integer.SIZE == 0 ? Storage.U32 : Storage.I64;
-      Node indices = Reorderings.checked(inputs.get(1), out).converted(ElementType.of(key));
+      Node indices = Reorderings.checked(inputs.get(1), out).converted(out.extent().indexType());
       List<Node> pairs = List.of(indices, items);
       if (inputs.size() > 2) {
         Node unmasked = steps.positions(inputs.get(2));

@@ -1,6 +1,7 @@
 package dev.upsweep.internal;
 
 import dev.upsweep.Op;
+import dev.upsweep.Fn3;
 import dev.upsweep.Vec;
 
 /** What a {@code Segments} is. Its vectors are read, and checked, by each call that is given it. */
@@ -39,7 +40,7 @@ public abstract sealed class Segmentation {
 
   abstract Boundaries boundaries(Composition steps, Extent items);
 
-  /** Whether each item is its segment's first. */
+  /** Whether each item is its segment's first. For item 0 it may say either. */
   Node heads(Composition steps, Extent items) {
     return boundaries(steps, items).heads(steps, items);
   }
@@ -61,28 +62,31 @@ public abstract sealed class Segmentation {
         Scans.scan(steps.policy(), Reorderings.concat(Node.number(0), checked), null, sum));
   }
 
-  private static Node checked(Composition steps, Node offsets, Extent items) {
-    Vec<Long> given = offsets.vec();
-    Vec<Long> size = items.length().vec();
-    return steps.evaluated(
-        Node.indices(offsets.extent())
-            .map(
-                (Long i) -> {
-                  long offset = given.get(i);
-                  if (offset < 0 || (i == 0 ? offset != 0 : offset < given.get(i - 1))) {
-                    throw new IllegalArgumentException(
-                        "offsets must start at 0 and never decrease, but offset "
-                            + i
-                            + " is "
-                            + offset);
-                  }
-                  long count = size.get(0);
-                  if (offset > count || (offset < count && i == given.size() - 1)) {
-                    throw new IllegalArgumentException(
-                        "the segments reach to " + offset + ", but the items to " + count);
-                  }
-                  return offset;
-                }));
+  private static Boundaries checked(Composition steps, Extent segments, Node offsets, Extent items) {
+    Extent extent = offsets.extent();
+    Fn3<Long, Long, Long, Long> rising =
+        (i, before, offset) -> {
+          if (offset < 0 || offset < before || (i == 0 && offset != 0)) {
+            throw new IllegalArgumentException(
+                "offsets must start at 0 and never decrease, but offset " + i + " is " + offset);
+          }
+          return offset;
+        };
+    Fn3<Long, Boolean, Long, Long> within =
+        (offset, isLast, count) -> {
+          if (offset > count || (isLast && offset < count)) {
+            throw new IllegalArgumentException(
+                "the segments reach to " + offset + ", but the items to " + count);
+          }
+          return offset;
+        };
+    Node indices = Node.indices(extent);
+    Node isLast = indices.zip(extent.length().broadcast(extent), (Long i, Long size) -> i == size - 1);
+    Node checked =
+        indices
+            .zip(Comparisons.previous(offsets), offsets, rising)
+            .zip(isLast, items.length().broadcast(extent), within);
+    return new Boundaries(segments, steps.evaluated(checked.converted(items.indexType())));
   }
 
   private static final class ByOffsets extends Segmentation {
@@ -96,7 +100,7 @@ public abstract sealed class Segmentation {
 
     @Override
     Boundaries boundaries(Composition steps, Extent items) {
-      return new Boundaries(segments, checked(steps, steps.resident(offsets), items));
+      return checked(steps, segments, offsets, items);
     }
   }
 
@@ -109,7 +113,7 @@ public abstract sealed class Segmentation {
 
     @Override
     Boundaries boundaries(Composition steps, Extent items) {
-      return new Boundaries(counts.extent(), checked(steps, totals(steps, counts), items));
+      return checked(steps, counts.extent(), totals(steps, counts), items);
     }
   }
 
@@ -129,7 +133,7 @@ public abstract sealed class Segmentation {
     Boundaries boundaries(Composition steps, Extent items) {
       Boundaries starts =
           Boundaries.ofStarts(Reorderings.stride(Node.indices(items), length), items);
-      return new Boundaries(starts.segments(), starts.offsets(), length);
+      return new Boundaries(starts.segments(), starts.given(), length);
     }
 
     @Override
@@ -155,12 +159,12 @@ public abstract sealed class Segmentation {
 
     @Override
     Boundaries boundaries(Composition steps, Extent items) {
-      return Boundaries.ofStarts(steps.positions(heads(steps, items)), items);
+      return Boundaries.ofStarts(steps.positions(Comparisons.heads(keys.within(items))), items);
     }
 
     @Override
     Node heads(Composition steps, Extent items) {
-      return Comparisons.heads(keys.within(items));
+      return Comparisons.changes(keys.within(items));
     }
   }
 }

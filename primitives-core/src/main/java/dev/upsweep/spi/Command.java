@@ -47,7 +47,8 @@ public sealed interface Command {
       implements Command {}
 
   /**
-   * A scan that restarts at each item whose last leaf, a flag that is no operand, is true.
+   * A scan that restarts at each item whose last leaf, a flag that is no operand, is true. Item 0
+   * starts a segment whatever its flag.
    *
    * @param period if not 0, the flag is true at just the multiples of this
    */

@@ -36,6 +36,8 @@ public record Step(Action action, List<Integer> operands, int guard, List<Intege
     CONVERT,
     /** The same bits as the result's type. */
     REINTERPRET,
+    /** The I64 {@code max(operand0 - 1, 0)}. */
+    PREDECESSOR,
     /** {@code operand0 ? operand1 : operand2}. */
     CHOOSE,
     /** Abandons the item if the operand is false, with no failure: an earlier one is on record. */

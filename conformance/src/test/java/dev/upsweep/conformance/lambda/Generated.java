@@ -18,6 +18,7 @@ record Generated(List<Case> cases, Fn<Arguments, Results> lambda) {
 
   private static final String HEADER =
       """
+      import dev.upsweep.Bits;
       import dev.upsweep.Fn;
       import dev.upsweep.conformance.lambda.*;
       import java.util.*;

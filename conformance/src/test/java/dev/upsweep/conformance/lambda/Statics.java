@@ -1,5 +1,6 @@
 package dev.upsweep.conformance.lambda;
 
+import dev.upsweep.Bits;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -9,7 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The running JDK's static methods on primitives, sorted by what a lambda may do with them. */
+/** The static methods on primitives of the JDK and Bits, by what a lambda may do with them. */
 final class Statics {
   private static final Set<String> EXACT_NAMES =
       Set.of(
@@ -23,11 +24,14 @@ final class Statics {
           rotateRight reverse reverseBytes divideUnsigned remainderUnsigned toUnsignedInt
           toUnsignedLong isNaN isInfinite isFinite floatToIntBits floatToRawIntBits intBitsToFloat
           doubleToLongBits doubleToRawLongBits longBitsToDouble logicalAnd logicalOr logicalXor
+          extractUnsigned extractSigned insert permute shiftRightAdd shiftLeftAdd add3 reciprocal
+          reciprocalSqrt truncate
           """
               .split("\\s+"));
 
   private static final List<Method> ALL =
       Stream.of(
+              Bits.class,
               Math.class,
               Integer.class,
               Long.class,

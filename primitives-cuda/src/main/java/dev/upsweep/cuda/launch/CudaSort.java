@@ -18,6 +18,9 @@ import java.util.List;
  * a time from the least significant, and then gathers.
  */
 final class CudaSort {
+  /** From here on, sorting 32-bit indices saves more than a launch to widen them costs. */
+  private static final long LEAST_NARROWED = 1 << 20;
+
   private final Gpu gpu;
   private final Command.Sort command;
   private final long count;
@@ -66,7 +69,8 @@ final class CudaSort {
       RadixSort.sort(
           gpu, keyType(type), command.descending(), count, keysIn, keys.address(), 0, 0, 0);
     } else {
-      Column out = command.valuesOut().get(0);
+      boolean narrows = isIndices(values) && count >= LEAST_NARROWED && count <= 1L << Integer.SIZE;
+      Column out = narrows ? Scratch.column(gpu, Storage.U32, count) : command.valuesOut().get(0);
       long valuesIn = isIndices(values) ? 0 : addressOf(values, out);
       RadixSort.sort(
           gpu,
@@ -78,6 +82,9 @@ final class CudaSort {
           out.type().bytes(),
           valuesIn,
           out.address());
+      if (narrows) {
+        CudaTransform.run(gpu, gathering(List.of(), out), length, command.valuesOut());
+      }
     }
     if (!contiguous && !keysOut.isEmpty()) {
       CudaTransform.run(gpu, Program.loading(List.of(keys)), length, keysOut);

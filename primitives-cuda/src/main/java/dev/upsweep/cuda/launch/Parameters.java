@@ -1,5 +1,7 @@
 package dev.upsweep.cuda.launch;
 
+import dev.upsweep.spi.Storage;
+
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Length;
 import dev.upsweep.spi.Offsets;
@@ -30,10 +32,10 @@ final class Parameters {
   /** As device/offsets.cuh has them; with none, there are no segments. */
   Parameters add(@Nullable Offsets offsets) {
     if (offsets == null) {
-      return add(0, 0, 0, 0);
+      return add(0, 0, 0, 0, 0);
     }
     Column starts = offsets.starts();
-    return add(starts == null ? 0 : starts.address(), offsets.step()).add(offsets.segments());
+    return add(starts == null ? 0 : starts.address(), starts != null && starts.type() == Storage.U32 ? 1 : 0, offsets.step()).add(offsets.segments());
   }
 
   /** These fields and then some last ones, which differ from launch to launch. */

@@ -46,12 +46,15 @@ final class HookPtx {
       case "carry" -> carry(requireNonNull(kernel.carry()));
       case "precedes" -> precedes(requireNonNull(kernel.precedence()));
       case "disorder" -> disorder(requireNonNull(kernel.precedence()).disorder());
-      case "prefetch" ->
-          directLoads(kernel.load().program())
-              .forEach(step -> programs.column(step).prefetch(hook));
+      case "prefetch" -> prefetch(kernel.load());
+      case "prefetch_other" -> prefetch(requireNonNull(kernel.other()));
       default ->
           throw new IllegalStateException(kernel.spec() + " has an unknown hook: " + hook.name());
     }
+  }
+
+  private void prefetch(Items items) {
+    directLoads(items.program()).forEach(step -> programs.column(step).prefetch(hook));
   }
 
   private static List<Step> directLoads(Program program) {
@@ -72,6 +75,12 @@ final class HookPtx {
       known.put(
           Program.INDEX, values.compute(Storage.I64, "add.s64", hook.first(), hook.offset(item)));
       loaded.forEach((value, registers) -> known.put(value, registers.get(item)));
+      for (Step step : item % hook.packItems() == 0 ? List.<Step>of() : program.steps()) {
+        List<String> successors = loaded.get(Signature.successor(program, step));
+        if (successors != null) {
+          known.put(step.results().get(0), successors.get(item - 1));
+        }
+      }
       // A broadcast flag would be true past the end too, but no other plain load needs a guard.
       boolean guarded = !hook.full() && !(onlyLoads && kernel.load().form().flags() == 0);
       String skip = guarded ? values.test("le.s32", hook.valid(), hook.offset(item)) : null;

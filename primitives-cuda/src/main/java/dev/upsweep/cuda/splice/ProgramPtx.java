@@ -111,6 +111,10 @@ final class ProgramPtx {
     return switch ((Step.Basic) action) {
       case CONVERT -> List.of(values.convert(inTypes.get(0), types.get(0), in.get(0)));
       case REINTERPRET -> in;
+      case PREDECESSOR ->
+          List.of(
+              values.compute(
+                  Storage.I64, "max.s64", values.compute(Storage.I64, "sub.s64", in.get(0), 1), 0));
       case CHOOSE ->
           List.of(
               values.compute(

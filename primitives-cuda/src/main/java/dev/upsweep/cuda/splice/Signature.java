@@ -201,6 +201,7 @@ public final class Signature {
       } else if (action instanceof Step.Load load) {
         shape.add(-4);
         add(load.column(), inPacks && isDirect(step));
+        shape.add(inPacks ? successor(program, step) : NONE);
       } else if (action instanceof Step.Call call) {
         shape.add(-5);
         add(call.function());
@@ -216,6 +217,30 @@ public final class Signature {
     return step.action() instanceof Step.Load
         && !step.isGuarded()
         && step.operands().get(0) == Program.INDEX;
+  }
+
+  /**
+   * If a step loads the item before the one that a direct load does, that load's value, which the
+   * previous item of a pack has already. Otherwise negative.
+   */
+  static int successor(Program program, Step step) {
+    if (!(step.action() instanceof Step.Load)
+        || step.isGuarded()
+        || step.operands().get(0) == Program.INDEX) {
+      return NONE;
+    }
+    boolean isPrevious = false;
+    int successor = NONE;
+    for (Step other : program.steps()) {
+      isPrevious |=
+          other.action() == Step.Basic.PREDECESSOR
+              && other.operands().get(0) == Program.INDEX
+              && other.results().equals(step.operands());
+      if (isDirect(other) && other.action().equals(step.action())) {
+        successor = other.results().get(0);
+      }
+    }
+    return isPrevious ? successor : NONE;
   }
 
   private void addValues(List<Integer> values) {

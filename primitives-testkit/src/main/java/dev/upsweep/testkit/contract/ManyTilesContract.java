@@ -156,8 +156,8 @@ public abstract class ManyTilesContract extends Contract {
     Order<Integer> up = Order.ascending();
     // Equal items differ, so that the wrong one of them shows.
     Order<Long> byHighBits = Order.by((x, y) -> Long.compare(x >> 32, y >> 32));
-    Vec<Long> taggedA = Vec.zip(a, Vec.range(a.size()), (x, i) -> (long) x << 32 | 2 * i);
-    Vec<Long> taggedB = Vec.zip(b, Vec.range(b.size()), (x, i) -> (long) x << 32 | (2 * i + 1));
+    Vec<Long> taggedA = Vec.zip(a, Vec.range(a.size()), (x, i) -> ((long) x << 32) | (2 * i));
+    Vec<Long> taggedB = Vec.zip(b, Vec.range(b.size()), (x, i) -> ((long) x << 32) | (2 * i + 1));
     agreeOnAll("pairs", q -> both(Merge.pairs(q, a, taggedA, b, taggedB, up)));
     agreeOnAll(
         "a merge and a union", q -> List.of(Merge.keys(q, a, b, up), Merge.union(q, a, b, up)));
