@@ -141,12 +141,18 @@ struct OpenOrder {
   __device__ void report(bool is_inconsistent) const { UPSWEEP_HOOK("disorder", is_inconsistent, 1, 1, 1, true); }
 };
 
-// Copies a third input's items from any indices to a second output, a warp's width apart there.
+// Copies a third input's items from any indices to a second output, a warp's width apart there. Between the two steps
+// they wait in registers that the splicer declares, so the kernel need not know their width.
 struct OpenCarry {
   template <int Count>
-  __device__ void operator()(const u64 (&sources)[Count], u64 first, int valid) const {
+  __device__ void hold(const u64 (&sources)[Count]) const {
     put(sources);
-    UPSWEEP_HOOK("carry", first, valid, Count, 1, false);
+    UPSWEEP_HOOK("hold", 0, 1, Count, 1, true);
+  }
+
+  template <int Count>
+  __device__ void release(u64 first, int valid) const {
+    UPSWEEP_HOOK("release", first, valid, Count, 1, false);
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "block/tile.cuh"
+#include "thread/cursor.cuh"
 #include "warp/scan.cuh"
 
 namespace upsweep {

@@ -5,7 +5,7 @@
 // answers, every index stays in range.
 #pragma once
 
-#include "common.cuh"
+#include "thread/cursor.cuh"
 
 namespace upsweep {
 
@@ -20,11 +20,12 @@ struct MergeTiling {
   static constexpr int kItems = (Threads - kWarps) * Items;
 };
 
-// How many of the first `diagonal` merged items are a's, which is known to be from `low` to `high`.
+// How many of the first `diagonal` merged items are a's.
 template <class Index, class A, class B, class Order>
-__device__ __forceinline__ Index merge_path_within(A a, B b, Index diagonal, Index low, Index high, Order precedes) {
+__device__ __forceinline__ Index merge_path(A a, Index a_count, B b, Index b_count, Index diagonal, Order precedes) {
+  Index low = max(diagonal - b_count, Index(0));
 #pragma unroll 1
-  while (low < high) {
+  for (Index high = min(diagonal, a_count); low < high;) {
     const Index middle = (low + high) >> 1;
     if (precedes(b(diagonal - 1 - middle), a(middle))) {
       high = middle;
@@ -33,11 +34,6 @@ __device__ __forceinline__ Index merge_path_within(A a, B b, Index diagonal, Ind
     }
   }
   return low;
-}
-
-template <class Index, class A, class B, class Order>
-__device__ __forceinline__ Index merge_path(A a, Index a_count, B b, Index b_count, Index diagonal, Order precedes) {
-  return merge_path_within(a, b, diagonal, max(diagonal - b_count, Index(0)), min(diagonal, a_count), precedes);
 }
 
 template <class T>
@@ -75,28 +71,22 @@ struct MergeTile {
     if (threadIdx.x < kItems) slots[Tiling::kCapacity + threadIdx.x] = items[0];
   }
 
-  // Returns where it stops in a. Its places are in bytes, which saves an instruction a step.
+  // Returns where it stops in a.
   template <bool Straddles, class Order>
-  __device__ __forceinline__ int merge_from(int a, int b, const RunPair& runs, T (&items)[kItems], Order precedes) const {
-    constexpr int kSize = sizeof(T);
-    const auto at = [&](int place) { return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(slots) + place); };
-    a *= kSize;
-    b *= kSize;
-    T left = at(a);
-    T right = at(b);
+  __device__ __forceinline__ int merge_from(int a_first, int b_first, const RunPair& runs, T (&items)[kItems],
+                                            Order precedes) const {
+    const Cursor<T> a_start(slots + runs.a), a_end(slots + runs.a_end), b_end(slots + runs.b_end);
+    Cursor<T> a(slots + a_first), b(slots + b_first);
+    T left = slots[a_first];
+    T right = slots[b_first];
 #pragma unroll
     for (int i = 0; i < kItems; ++i) {
-      const bool may_take_b = (!Straddles || a >= runs.a * kSize) & (b < runs.b_end * kSize);
-      const bool takes_b = (a >= runs.a_end * kSize) | (may_take_b & precedes(right, left));
+      const bool takes_b = !(a < a_end) | (!(Straddles && a < a_start) & (b < b_end) & precedes(right, left));
       items[i] = takes_b ? right : left;
-      const int place = (takes_b ? b : a) + kSize;
-      const T next = at(place);
-      a = takes_b ? a : place;
-      b = takes_b ? place : b;
-      left = takes_b ? left : next;
-      right = takes_b ? next : right;
+      a.advance_if(!takes_b, left);
+      b.advance_if(takes_b, right);
     }
-    return a / kSize;
+    return a - Cursor<T>(slots);
   }
 
   // Merges the pair that this thread's slots overlap, if any. If the pair `Straddles`, it may start among a thread's

@@ -69,6 +69,11 @@ __device__ __forceinline__ Cut<Index> find_cut(A a, Index a_count, B b, Index b_
   return {from_b + moved == half ? i - from_a + half : i - moved, j + moved};
 }
 
+// In PTX, or the compiler would keep every step's conditions until the end, and run out of predicate registers.
+__device__ __forceinline__ void set_bits_if(bool condition, u32& word, u32 bits) {
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p or.b32 %0, %0, %2; }" : "+r"(word) : "r"(u32(condition)), "r"(bits));
+}
+
 // Leaves in `items` what this thread's share of a tile comes to. Returns a bit for each that is kept.
 template <class T, int Count, class Order>
 __device__ __forceinline__ u32 combine_sets(const T* slots, int a_count, int count, u32 keeps, T (&items)[Count],
@@ -77,23 +82,25 @@ __device__ __forceinline__ u32 combine_sets(const T* slots, int a_count, int cou
   if (first >= count) return 0;
   const Cut<int> cut =
       find_cut<true>(Reader<T>{slots}, a_count, Reader<T>{slots + a_count}, count - a_count, first, precedes);
+  const Cursor<T> a_end(slots + a_count), b_end(slots + count), start(slots);
   const int limit = a_count + min(first + Count, count);
-  u32 kept = 0;
-  int a = cut.a;
-  int b = a_count + cut.b;
+  Cursor<T> a(slots + cut.a), b(slots + a_count + cut.b);
+  T left = slots[cut.a];
+  T right = slots[a_count + cut.b];
+  u32 took_a = 0;
+  u32 took_b = 0;
 #pragma unroll
   for (int i = 0; i < Count; ++i) {
-    const T left = slots[a];
-    const T right = slots[b];
-    const bool is_live = a + b < limit;
-    const bool only_a = (b >= count) | ((a < a_count) & precedes(left, right));
-    const bool only_b = !only_a & ((a >= a_count) | precedes(right, left));
-    items[i] = only_b ? right : left;
-    if (is_live && (keeps & (only_a ? 1 : only_b ? 2 : 4))) kept |= 1u << i;
-    a += is_live & !only_b;
-    b += is_live & !only_a;
+    const bool is_live = a.with(b) < start.with(Cursor<T>(slots + limit));
+    const bool takes_a = (a < a_end) & !((b < b_end) & precedes(right, left));
+    const bool takes_b = (b < b_end) & !(takes_a & precedes(left, right));
+    items[i] = takes_a ? left : right;
+    set_bits_if(is_live & takes_a, took_a, 1u << i);
+    set_bits_if(is_live & takes_b, took_b, 1u << i);
+    a.advance_if(takes_a, left);
+    b.advance_if(takes_b, right);
   }
-  return kept;
+  return (keeps & 1 ? took_a & ~took_b : 0) | (keeps & 2 ? took_b & ~took_a : 0) | (keeps & 4 ? took_a & took_b : 0);
 }
 
 // Packs the items that the threads keep into the first slots, and copies them out behind those of earlier tiles.
@@ -103,11 +110,9 @@ __device__ __forceinline__ u64 store_kept(const MergeParams& params, u32 tile, u
   __shared__ u64 earlier;
   const int inclusive = warp_inclusive_sum(__popc(kept));
   const Shares shares = sum_over_warps<Tiling>(inclusive);
-  int rank = shares.before + inclusive - __popc(kept);
+  Cursor<T> next(slots + shares.before + inclusive - __popc(kept));
 #pragma unroll
-  for (int i = 0; i < Tiling::kThreadItems; ++i) {
-    if (kept >> i & 1) slots[rank++] = items[i];
-  }
+  for (int i = 0; i < Tiling::kThreadItems; ++i) next.append_if(kept & 1u << i, items[i]);
   if (warp_id() == 0) {
     const u64 before = look_back(params.workspace, tile, tiles, u64(shares.all), true, u64(0), true, Sum{}).before;
     if (lane_id() == 0) earlier = before;

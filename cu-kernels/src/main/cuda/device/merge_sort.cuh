@@ -87,41 +87,59 @@ struct Group {
   __device__ i64 size(int way) const { return min(max(count - way * run, i64(0)), run); }
 };
 
-// Two runs as one sequence. Each look narrows its search by what the last one found.
+// Takes items from the runs in strides that halve. Of the runs' next strides, the one that ends first is certain to be
+// taken whole while four strides remain. The long strides end at the same places for all threads, so they hit in L2.
 template <class T, class Order>
-class MergedRuns {
- public:
-  __device__ MergedRuns(const T* first, const Group& group, int way, Order precedes)
-      : a_{first + way * group.run}, b_{a_.items + group.run}, a_count_(group.size(way)), b_count_(group.size(way + 1)),
-        precedes_(precedes) {}
-
-  __device__ i64 size() const { return a_count_ + b_count_; }
-
-  // How many of the items before `index` are the first run's.
-  __device__ __forceinline__ i64 seek(i64 index) {
-    const i64 low = max(taken_ + min(index - index_, i64(0)), max(index - b_count_, i64(0)));
-    const i64 high = min(taken_ + max(index - index_, i64(0)), min(index, a_count_));
-    index_ = index;
-    return taken_ = merge_path_within(a_, b_, index, low, high, precedes_);
+__device__ __forceinline__ Split find_split(const T* runs, const Group& group, Order precedes) {
+  Split split{};
+  i64 remaining = group.diagonal;
+#pragma unroll 1
+  for (i64 stride = i64(1) << (63 - __clzll(remaining / kWays | 1)); stride > 0; stride /= 2) {
+    T ends[kWays];
+    bool fits[kWays];
+    const auto end_of = [&](int way) {
+      fits[way] = split.taken[way] + stride <= group.size(way);
+      return fits[way] ? way * group.run + split.taken[way] + stride - 1 : 0;
+    };
+#pragma unroll
+    for (int way = 0; way < kWays; ++way) ends[way] = runs[end_of(way)];
+#pragma unroll 1
+    for (; remaining > kWays * (stride - 1); remaining -= stride) {
+      int first = 0;
+      T least = ends[0];
+      bool is_found = fits[0];
+#pragma unroll
+      for (int way = 1; way < kWays; ++way) {
+        if (fits[way] & (!is_found | precedes(ends[way], least))) {
+          first = way;
+          least = ends[way];
+          is_found = true;
+        }
+      }
+      i64 place = 0;
+#pragma unroll
+      for (int way = 0; way < kWays; ++way) {
+        if (way != first) continue;
+        split.taken[way] += stride;
+        place = end_of(way);
+      }
+      const T next = runs[place];
+#pragma unroll
+      for (int way = 0; way < kWays; ++way) ends[way] = way == first ? next : ends[way];
+    }
   }
+  return split;
+}
 
-  __device__ __forceinline__ T at(i64 index) {
-    const i64 a = seek(index);
-    const i64 b = index - a;
-    if (a == a_count_ || b == b_count_) return a == a_count_ ? b_(b) : a_(a);
-    const T left = a_(a);
-    const T right = b_(b);
-    return precedes_(right, left) ? right : left;
-  }
-
- private:
-  const Reader<T> a_;
-  const Reader<T> b_;
-  const i64 a_count_;
-  const i64 b_count_;
-  const Order precedes_;
-  i64 index_ = 0;
-  i64 taken_ = 0;
+// What a block merges into a chunk: a part of each run, and the slots that it goes to.
+template <class T>
+struct Parts {
+  const T* sources[kWays];
+  int starts[kWays];
+  int counts[kWays];
+  u64 first;
+  int count;
+  int passes_left;
 };
 
 template <class Tiling, class Load, class Order, class Store>
@@ -133,6 +151,7 @@ class MergeSort {
   struct Storage {
     MergeTile<Tiling, T> tile;
     SegmentBounds<Tiling> bounds;
+    Parts<T> parts;
   };
 
   __device__ MergeSort(const MergeSortParams& params, Storage& shared)
@@ -234,63 +253,101 @@ class MergeSort {
     if (params_.spans) params_.busy_slots[atomicAdd(params_.busy_counts + pass, 1)] = slot;
 
     const Group group(chunk, pass);
-    const T* in = buffer(chunk.passes() - pass) + group.first;
-    MergedRuns<T, Order> left(in, group, 0, Order{});
-    MergedRuns<T, Order> right(in, group, 2, Order{});
-    const i64 from_left = merge_path([&](i64 i) { return left.at(i); }, left.size(), [&](i64 i) { return right.at(i); },
-                                     right.size(), group.diagonal, Order{});
-    const i64 from_right = group.diagonal - from_left;
-    const i64 a = left.seek(from_left);
-    const i64 c = right.seek(from_right);
-    params_.splits[slot] = {{a, from_left - a, c, from_right - c}};
+    params_.splits[slot] = find_split(buffer(chunk.passes() - pass) + group.first, group, Order{});
   }
 
-  __device__ __forceinline__ void merge_chunk(u64 slot) const {
+  // One thread does this for its block. It leaves no items if the chunk's segment is finished.
+  __device__ __forceinline__ void plan(u64 slot, Parts<T>& parts) const {
     const int pass = params_.pass;
     const Chunk<Tiling> chunk(params_, length_, slot);
+    parts.count = 0;
     if (chunk.passes() <= pass) return;
     const Group group(chunk, pass);
     const int count = chunk.count();
     const bool is_last = group.diagonal + count == group.count;
     const Split from = params_.splits[slot];
     const Split to = params_.splits[is_last ? slot : params_.spans ? (slot | 1) + 1 : slot + 1];
-
-    // The runs' parts lie one behind another: part w ends at ends[w], and its item i is at sources[w] + i.
     const T* in = buffer(chunk.passes() - pass) + group.first;
-    const T* sources[kWays];
-    int ends[kWays];
-    int total = 0;
+    i64 counts[kWays];
+    i64 total = 0;
     bool is_consistent = true;
 #pragma unroll
     for (int way = 0; way < kWays; ++way) {
-      const i64 end = is_last ? group.size(way) : to.taken[way];
-      is_consistent &= u64(end - from.taken[way]) <= u64(count) && end <= group.size(way);
-      sources[way] = in + way * group.run + from.taken[way] - total;
-      ends[way] = total += int(end - from.taken[way]);
+      counts[way] = (is_last ? group.size(way) : to.taken[way]) - from.taken[way];
+      is_consistent &= u64(counts[way]) <= u64(group.size(way) - from.taken[way]);
+      total += counts[way];
     }
     is_consistent &= total == count;
-    if (!is_consistent) {
-      sources[0] = in + group.diagonal;
-#pragma unroll
-      for (int way = 0; way < kWays; ++way) ends[way] = count;
-    }
+    Order{}.report(!is_consistent);
 
-    // The second pair starts at a thread's first slot, so that no thread has a share of both.
-    const int gap = (Tiling::kThreadItems - ends[1] % Tiling::kThreadItems) % Tiling::kThreadItems;
-    const int second = ends[1] + gap;
-    shared_.tile.fill([&](int place) {
-      const int i = min(place < second ? place : place - gap, count - 1);
-      return (i < ends[1] ? (i < ends[0] ? sources[0] : sources[1]) : (i < ends[2] ? sources[2] : sources[3]))[i];
-    });
-    RunPair runs = threadIdx.x * Tiling::kThreadItems < second ? RunPair{0, ends[0], ends[0], ends[1]}
-                                                               : RunPair{second, ends[2] + gap, ends[2] + gap, count + gap};
+    int start = 0;
+#pragma unroll
+    for (int way = 0; way < kWays; ++way) {
+      // The second pair starts at a thread's first slot, so that no thread has a share of both.
+      if (way == 2) start += (Tiling::kThreadItems - start % Tiling::kThreadItems) % Tiling::kThreadItems;
+      const int size = is_consistent ? int(counts[way]) : way == 0 ? count : 0;
+      parts.sources[way] = in + (is_consistent ? way * group.run + from.taken[way] : group.diagonal);
+      parts.starts[way] = start;
+      parts.counts[way] = size;
+      start += size;
+    }
+    parts.first = chunk.first();
+    parts.count = count;
+    parts.passes_left = chunk.passes() - pass - 1;
+  }
+
+  __device__ __forceinline__ void load_parts(const Parts<T>& parts) const {
+    constexpr int kAtOnce = Tiling::kThreadItems / kWays + 1;
+    T* slots = shared_.tile.slots;
+    const int most = max(max(parts.counts[0], parts.counts[1]), max(parts.counts[2], parts.counts[3]));
+#pragma unroll 1
+    for (int first = threadIdx.x; first < most; first += kAtOnce * Tiling::kThreads) {
+      T items[kWays][kAtOnce];
+#pragma unroll
+      for (int way = 0; way < kWays; ++way) {
+        const T* source = parts.sources[way] + first;
+        __builtin_assume(__isGlobal(source));
+#pragma unroll
+        for (int i = 0; i < kAtOnce; ++i) {
+          if (i * Tiling::kThreads < parts.counts[way] - first) items[way][i] = source[i * Tiling::kThreads];
+        }
+      }
+#pragma unroll
+      for (int way = 0; way < kWays; ++way) {
+        T* place = slots + parts.starts[way] + first;
+        const int left = parts.counts[way] - first;
+#pragma unroll
+        for (int i = 0; i < kAtOnce; ++i) {
+          if (i * Tiling::kThreads < left) place[i * Tiling::kThreads] = items[way][i];
+        }
+      }
+    }
+    if (threadIdx.x < Tiling::kThreadItems) {
+      const T real = buffer(parts.passes_left + 1)[parts.first];
+      const int in_gap = parts.starts[1] + parts.counts[1] + threadIdx.x;
+      if (in_gap < parts.starts[2]) slots[in_gap] = real;
+      slots[parts.starts[3] + parts.counts[3] + threadIdx.x] = real;
+    }
+  }
+
+  __device__ __forceinline__ void merge_chunk(u64 slot) const {
+    const Parts<T>& parts = shared_.parts;
+    if (threadIdx.x == 0) plan(slot, shared_.parts);
+    __syncthreads();
+    if (parts.count == 0) return;
+    load_parts(parts);
+
+    const auto end = [&](int way) { return parts.starts[way] + parts.counts[way]; };
+    const int pair = threadIdx.x * Tiling::kThreadItems < parts.starts[2] ? 0 : 2;
+    RunPair runs{parts.starts[pair], end(pair), end(pair), end(pair + 1)};
+    bool is_consistent = true;
 #pragma unroll 1
     for (int round = 0; round < 2; ++round) {
       is_consistent &= shared_.tile.template merge<false>(runs, Order{});
-      runs = {0, ends[1], second, count + gap};
+      runs = {0, end(1), parts.starts[2], end(3)};
     }
     Order{}.report(!is_consistent);
-    write(chunk.first(), count, chunk.passes() - pass - 1);
+    write(parts.first, parts.count, parts.passes_left);
   }
 
   const MergeSortParams& params_;

@@ -21,18 +21,18 @@ struct SegmentedScanParams {
   u64* mirror;
 };
 
-// The total of a row or more. A warp's heads are all counted with its last row.
-template <class T>
+// The total of a row or more, with marks that are 0 unless it holds a head. If they `Count`, the marks of a warp's rows
+// add up to its heads. They are kept in words, so that nothing is padded.
+template <class T, bool Counts>
 struct Marked {
   T value;
-  u32 marks[2];
+  u32 words[Counts ? 2 : 1];
 
-  __device__ bool has_head() const { return marks[0] & 1; }
-  __device__ u64 heads() const { return (u64(marks[1]) << 32 | marks[0]) >> 1; }
+  __device__ u64 marks() const { return Counts ? u64(words[Counts]) << 32 | words[0] : words[0]; }
 
-  __device__ void mark(u64 heads, bool has_head) {
-    marks[0] = u32(heads << 1) | has_head;
-    marks[1] = u32(heads >> 31);
+  __device__ void mark(u64 marks) {
+    words[Counts] = u32(marks >> 32);
+    words[0] = u32(marks);
   }
 };
 
@@ -41,16 +41,16 @@ struct Restarting {
   static constexpr int kUnroll = Op::kUnroll;
   Op op;
 
-  template <class T>
-  __device__ Marked<T> operator()(const Marked<T>& a, Marked<T> b) const {
-    if (!b.has_head()) b.value = op(a.value, b.value);
-    b.mark(a.heads() + b.heads(), a.has_head() || b.has_head());
+  template <class T, bool Counts>
+  __device__ Marked<T, Counts> operator()(const Marked<T, Counts>& a, Marked<T, Counts> b) const {
+    if (b.marks() == 0) b.value = op(a.value, b.value);
+    b.mark(Counts ? a.marks() + b.marks() : a.marks() | b.marks());
     return b;
   }
 };
 
 // One thread's part in a tile.
-template <class Tiling, int Batch, class T, class Op>
+template <class Tiling, int Batch, bool Reduces, class T, class Op>
 class SegmentedTile {
   static constexpr int kCount = Tiling::kPackItems;
   static constexpr int kFew = Batch * kCount <= 16 ? Batch : 16 / kCount;
@@ -63,7 +63,7 @@ class SegmentedTile {
  public:
   struct Storage {
     Part parked[Tiling::kWarps][Tiling::kPacks][kParts][kWarp];
-    Marked<T> ends[Tiling::kRowsInLane * kWarp + 1];
+    Marked<T, Reduces> ends[Tiling::kRowsInLane * kWarp + 1];
   };
 
   __device__ SegmentedTile(const Tile<Tiling>& tile, Storage& shared, Op op) : tile_(tile), shared_(shared), op_(op) {}
@@ -83,10 +83,11 @@ class SegmentedTile {
         const Restarts restarts(of_pack(heads, p));
         warp_upsweep<Full>(items[p], tile_.row_valid(first + p), op_, restarts);
         if (lane_id() == kWarp - 1) {
-          Marked<T>& total = shared_.ends[Tiling::row(first + p) + 1];
+          auto& total = shared_.ends[Tiling::row(first + p) + 1];
           total.value = items[p][kCount - 1];
-          total.mark(0, restarts.any());
+          total.mark(restarts.any());
         }
+        rows_with_heads_ |= u32(restarts.any()) << (first + p);
         park(first + p, items[p]);
       }
     }
@@ -95,9 +96,8 @@ class SegmentedTile {
   // Returns how many heads the warp has.
   __device__ __forceinline__ int count_heads() {
     const int heads = warp_inclusive_sum(__popcll(heads_));
-    if (lane_id() == kWarp - 1 && tile_.row_valid(Tiling::kPacks - 1) > 0) {
-      Marked<T>& last = shared_.ends[Tiling::row(Tiling::kPacks)];
-      last.mark(heads, last.has_head());
+    if (lane_id() == kWarp - 1 && heads != 0) {
+      shared_.ends[Tiling::row(__ffs(rows_with_heads_))].mark(heads + 1 - __popc(rows_with_heads_));
     }
     return shuffle_from(heads, kWarp - 1);
   }
@@ -132,33 +132,34 @@ class SegmentedTile {
 #pragma unroll
       for (int p = 0; p < kAtOnce; ++p) {
         const T before = downsweep<Inner>(first + p, of_pack(heads, p), items[p]);
-        int rank = ranks[p];
+        Cursor<T> next(packed + ranks[p]);
 #pragma unroll
         for (int i = 0; i < kCount; ++i) {
-          if (heads >> (p * kCount + i) & 1) packed[rank++] = i == 0 ? before : items[p][i == 0 ? 0 : i - 1];
+          next.append_if(heads & 1u << (p * kCount + i), i == 0 ? before : items[p][i == 0 ? 0 : i - 1]);
           const bool is_last = tile_.thread_valid() - (first + p) * Tiling::kRowItems == i + 1;
-          if (!Inner && is_last_tile && is_last) finish(items[p][i], rank);
+          if (!Inner && is_last_tile && is_last) finish(items[p][i], next - Cursor<T>(packed));
         }
       }
     });
     return packed;
   }
 
-  // Packs the place of each head in the warp's items, over whatever was there.
-  __device__ __forceinline__ const u16* pack_places() const {
-    u16* packed = reinterpret_cast<u16*>(shared_.parked[warp_id()]);
+  // Lists the places, among the warp's items, of its first heads.
+  __device__ __forceinline__ void list_places(u16* places, int limit) const {
     __syncwarp();
     for_each_group<true, kFew>([&](int first, u32 heads, const int (&ranks)[kFew]) {
 #pragma unroll
       for (int p = 0; p < kFew; ++p) {
-        u16* place = packed + ranks[p];
         const int before = (first + p) * Tiling::kRowItems + lane_id() * kCount - 1;
+        int rank = ranks[p];
 #pragma unroll 1
-        for (u32 left = of_pack(heads, p); left != 0; left &= left - 1) *place++ = before + __ffs(left);
+        for (u32 left = of_pack(heads, p); left != 0 && rank < limit; left &= left - 1) places[rank++] = before + __ffs(left);
       }
     });
-    return packed;
   }
+
+  // Room for the places of all the warp's heads, once its totals are stored.
+  __device__ u16* spare() const { return reinterpret_cast<u16*>(shared_.parked[warp_id()]); }
 
  private:
   template <class Bits>
@@ -207,12 +208,56 @@ class SegmentedTile {
   Storage& shared_;
   const Op op_;
   u64 heads_ = 0;
+  u32 rows_with_heads_ = 0;
 };
 
-// Stores the total and the key of each run that a warp's heads end and start.
-template <class Tiling, class Share, class Carry, class Store>
-__device__ __forceinline__ void store_runs(const SegmentedScanParams& params, const Tile<Tiling>& tile, bool is_last_tile,
-                                           const Share& part, u64 earlier, int heads, Carry carry, const Store& store) {
+// Copies the key at each of a warp's heads. The first few are read before the tile waits for its place, while they are
+// still in the cache. Any others are read afterwards.
+template <class Tiling, class Carry>
+class RunKeys {
+  static constexpr int kInLane = Tiling::kWarpItems < 512 ? 1 : Tiling::kWarpItems < 1024 ? 2 : 3;
+  static constexpr int kAtOnce = kInLane * kWarp;
+
+ public:
+  __device__ RunKeys(const Tile<Tiling>& tile, int heads) : first_(tile.first + warp_id() * Tiling::kWarpItems), heads_(heads) {}
+
+  template <class Share>
+  __device__ __forceinline__ void read_first(const Share& share) const {
+    __shared__ u16 places[Tiling::kWarps][kAtOnce];
+    if (heads_ == 0) return;
+    share.list_places(places[warp_id()], kAtOnce);
+    hold(places[warp_id()], 0);
+  }
+
+  template <class Share>
+  __device__ __forceinline__ void store(const Share& share, u64 earlier, u64 capacity) const {
+    const int keys = int(min(u64(heads_), capacity - min(earlier, capacity)));
+    Carry{}.template release<kInLane>(earlier + lane_id(), keys - lane_id());
+    if (keys <= kAtOnce) return;
+    share.list_places(share.spare(), Tiling::kWarpItems);
+#pragma unroll 1
+    for (int key = kAtOnce; key < keys; key += kAtOnce) {
+      hold(share.spare(), key);
+      Carry{}.template release<kInLane>(earlier + key + lane_id(), keys - key - lane_id());
+    }
+  }
+
+ private:
+  __device__ __forceinline__ void hold(const u16* places, int key) const {
+    u64 sources[kInLane];
+#pragma unroll
+    for (int i = 0; i < kInLane; ++i) sources[i] = first_ + places[min(key + i * kWarp + lane_id(), heads_ - 1)];
+    Carry{}.hold(sources);
+  }
+
+  const u64 first_;
+  const int heads_;
+};
+
+// Stores the total of each run that one of a warp's heads ends, and that of the vector's last run.
+template <class Share, class Store>
+__device__ __forceinline__ void store_totals(const SegmentedScanParams& params, bool is_last_tile, const Share& share,
+                                             u64 earlier, int heads, const Store& store) {
   const auto finish = [&](const auto& total, int rank) {
     const u64 runs = earlier + rank;
     if (runs <= params.capacity) store.one(runs - 1, total);
@@ -220,30 +265,16 @@ __device__ __forceinline__ void store_runs(const SegmentedScanParams& params, co
     if (params.mirror) *params.mirror = runs;
   };
   const auto* totals =
-      is_last_tile ? part.template pack_totals<false>(true, finish) : part.template pack_totals<true>(false, finish);
-  if (heads == 0) return;
+      is_last_tile ? share.template pack_totals<false>(true, finish) : share.template pack_totals<true>(false, finish);
   const int skipped = earlier == 0;
-  copy_run<kWarp>(totals + skipped, heads - skipped, earlier + skipped - 1, params.capacity, store);
-
-  constexpr int kAtOnce = Tiling::kWarpItems < 512 ? 1 : Tiling::kWarpItems < 2048 ? 2 : 4;
-  const u16* places = part.pack_places();
-  const int keys = int(min(u64(heads), params.capacity - min(earlier, params.capacity)));
-#pragma unroll 1
-  for (int key = lane_id(); key < keys; key += kAtOnce * kWarp) {
-    u64 sources[kAtOnce];
-#pragma unroll
-    for (int i = 0; i < kAtOnce; ++i) {
-      sources[i] = tile.first + warp_id() * Tiling::kWarpItems + places[min(key + i * kWarp, keys - 1)];
-    }
-    carry(sources, earlier + key, keys - key);
-  }
+  if (heads != 0) copy_run<kWarp>(totals + skipped, heads - skipped, earlier + skipped - 1, params.capacity, store);
 }
 
 template <class Tiling, int Batch, bool Reduces, class Load, class Init, class Op, class Carry, class Store>
-__device__ __forceinline__ void scan_segments(const SegmentedScanParams& params, Load load, Init init, Op op, Carry carry,
+__device__ __forceinline__ void scan_segments(const SegmentedScanParams& params, Load load, Init init, Op op, Carry,
                                               Store store) {
   using T = typename Load::Item;
-  using Share = SegmentedTile<Tiling, Batch, T, Op>;
+  using Share = SegmentedTile<Tiling, Batch, Reduces, T, Op>;
   __shared__ typename Share::Storage shared;
   const u64 length = params.length.get();
   const u32 tiles = tile_count<Tiling>(length);
@@ -263,13 +294,17 @@ __device__ __forceinline__ void scan_segments(const SegmentedScanParams& params,
     part.template upsweep<false>(load);
   }
   const int heads = Reduces ? part.count_heads() : 0;
+  const RunKeys<Tiling, Carry> keys(tile, heads);
 
   __syncthreads();
-  if (warp_id() == 0) scan_rows(params.workspace, tile, tiles, Marked<T>{}, false, Restarting<Op>{op}, shared.ends);
+  if constexpr (Reduces) keys.read_first(part);
+  if (warp_id() == 0) scan_rows(params.workspace, tile, tiles, Marked<T, Reduces>{}, false, Restarting<Op>{op}, shared.ends);
   __syncthreads();
 
   if constexpr (Reduces) {
-    store_runs(params, tile, tile.number == tiles - 1, part, shared.ends[Tiling::row(0)].heads(), heads, carry, store);
+    const u64 earlier = shared.ends[Tiling::row(0)].marks();
+    store_totals(params, tile.number == tiles - 1, part, earlier, heads, store);
+    keys.store(part, earlier, params.capacity);
   } else if (tile.is_full()) {
     part.template store_prefixes<true>(params.is_exclusive, init.one(0), store);
   } else {

@@ -44,13 +44,9 @@ __device__ __forceinline__ void select_tiles(const SelectParams& params, Load lo
   T* run = runs[warp_id()];
 #pragma unroll
   for (int p = 0; p < Tiling::kPacks; ++p) {
-    int rank = ranks[p];
+    Cursor<T> next(run + ranks[p]);
 #pragma unroll
-    for (int i = 0; i < Tiling::kPackItems; ++i) {
-      const bool flag = flags >> (p * Tiling::kPackItems + i) & 1;
-      if (flag) run[rank] = items[p][i];
-      rank += flag;
-    }
+    for (int i = 0; i < Tiling::kPackItems; ++i) next.append_if(flags & 1u << (p * Tiling::kPackItems + i), items[p][i]);
   }
 
   __syncthreads();

@@ -1,5 +1,7 @@
 package dev.upsweep.internal;
 
+import dev.upsweep.spi.Step;
+
 import dev.upsweep.Fn2;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Storage;
@@ -41,7 +43,7 @@ final class Comparisons {
     Node result = differingLeaves(a.leaf(0), b.leaf(0));
     for (int leaf = 1; leaf < a.type().leaves().size(); leaf++) {
       result =
-          result.zip(differingLeaves(a.leaf(leaf), b.leaf(leaf)), (Boolean x, Boolean y) -> x || y);
+          either(result, differingLeaves(a.leaf(leaf), b.leaf(leaf)));
     }
     return result;
   }
@@ -53,12 +55,22 @@ final class Comparisons {
 
   /** Each item's predecessor. The first item stands in for its own. */
   static Node previous(Node xs) {
-    return xs.at(new Node(Node.Basic.PREDECESSORS, Node.I64, xs.extent(), List.of()));
+    return xs.at(new Node(new Node.OfIndex(Step.Basic.PREDECESSOR), Node.I64, xs.extent(), List.of()));
   }
 
   /** Whether each item is the first of a run of equal ones. */
   static Node heads(Node xs) {
-    return Node.indices(xs.extent()).zip(changes(xs), (Long i, Boolean changes) -> i == 0 || changes);
+    return orFirst(changes(xs));
+  }
+
+  /** The flags, but true at the first item. */
+  static Node orFirst(Node flags) {
+    return either(
+        new Node(new Node.OfIndex(Step.Basic.IS_FIRST), Node.BOOL, flags.extent(), List.of()), flags);
+  }
+
+  private static Node either(Node a, Node b) {
+    return a.zip(b, (Boolean x, Boolean y) -> Boolean.logicalOr(x, y));
   }
 
   /** As {@link #heads}, but false at the first item. */

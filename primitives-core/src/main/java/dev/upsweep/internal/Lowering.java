@@ -128,8 +128,8 @@ final class Lowering {
       return reindex(node, reindex, at);
     } else if (form == Node.Basic.INDICES) {
       return List.of(index(at));
-    } else if (form == Node.Basic.PREDECESSORS) {
-      return List.of(program.add(Step.Basic.PREDECESSOR, List.of(index(at)), at.guard(), Storage.I64));
+    } else if (form instanceof Node.OfIndex function) {
+      return program.add(function.step(), List.of(index(at)), at.guard(), types);
     } else if (form == Node.Basic.GATHER) {
       return gather(node, at);
     }

@@ -1,5 +1,7 @@
 package dev.upsweep.internal;
 
+import dev.upsweep.spi.Step;
+
 import dev.upsweep.Fn;
 import dev.upsweep.Fn2;
 import dev.upsweep.Fn3;
@@ -25,6 +27,9 @@ public final class Node {
 
   record Apply(UserFunction function) implements Form {}
 
+  /** A step on each item's index. */
+  record OfIndex(Step.Basic step) implements Form {}
+
   /** One leaf of the input. */
   record Leaf(int index) implements Form {}
 
@@ -33,8 +38,6 @@ public final class Node {
 
   enum Basic implements Form {
     INDICES,
-    /** Each index less one, but never below 0. */
-    PREDECESSORS,
     CONVERT,
     REINTERPRET,
     /** The inputs' leaves, side by side. */

@@ -1,13 +1,17 @@
 package dev.upsweep.internal;
 
+import java.util.OptionalLong;
+
 import dev.upsweep.Pairs;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The top-k calls, which sort indices and then take the first few. */
 public final class Rankings {
-  /** A sample that is any denser saves too little of the sort. */
-  private static final long LEAST_SAMPLE_STRIDE = 8;
+  /** Fewer items are sorted outright, which takes no wait. */
+  private static final long LEAST_SAMPLED = 1 << 16;
+
+  private static final int SPARE_STRIDES = 3;
 
   private Rankings() {}
 
@@ -29,37 +33,47 @@ public final class Rankings {
   }
 
   /**
-   * The indices of the items that rank no lower than the k-th of an even sample, which the best k
-   * are among; null if that is not worth finding. About sqrt(n * k) are sampled, and as many pass.
+   * The indices of the items that rank no lower than one of an even sample; null if they are not
+   * worth finding. The best k are among them once k pass, and the first cut lets about twice that
+   * many through, and three strides' worth for luck.
    */
   private static @Nullable Node candidates(Composition steps, Node items, long k, Ordering order) {
-    long rank = Math.max(k, 1);
     Extent extent = items.extent();
-    if (steps.isRecorded() || sampleStride(extent.bound(), rank) < LEAST_SAMPLE_STRIDE) {
+    if (steps.isRecorded() || !paysToSample(extent.bound(), k)) {
       return null;
     }
     long size = extent.isKnown() ? extent.bound() : steps.await(extent.length(), "topK").orElse(0);
-    long stride = sampleStride(size, rank);
-    if (stride < LEAST_SAMPLE_STRIDE) {
+    if (!paysToSample(size, k)) {
       return null;
     }
-    Extent all = Extent.of(size);
-    Node sample = Reorderings.stride(items.within(all), stride);
-    Node cut =
-        permutation(steps, sample, order)
-            .reindexed(rank - 1, 0, all)
-            .map((Long sampled) -> sampled * stride);
-    Node isNoLater = Node.indices(all).zip(cut, (Long i, Long last) -> i <= last);
-    Node passing = steps.positions(
-        order
-            .compared(items.within(all), items.at(cut))
-            .zip(isNoLater, (Integer sign, Boolean winsTie) -> sign < 0 || (sign == 0 && winsTie)));
-    // The sort would wait for the length anyway, and this way nothing else has the input's size.
-    return passing.within(Extent.of(steps.await(passing.extent().length(), "topK").orElse(0)));
+    long stride = (long) Math.sqrt((double) size / SPARE_STRIDES);
+    Node all = items.within(Extent.of(size));
+    Node ranking = permutation(steps, Reorderings.stride(all, stride), order);
+    for (long rank = 2 * k / stride + SPARE_STRIDES; rank <= ranking.extent().bound(); rank *= 8) {
+      Node cut = ranking.reindexed(rank - 1, 1, Extent.ONE).map((Long sampled) -> sampled * stride);
+      Node passing = steps.positions(noLowerThan(steps, all, cut, order));
+      OptionalLong count = steps.await(passing.extent().length(), "topK");
+      // After a failure there is nothing to find, and the empty result inherits it.
+      if (count.isEmpty() || count.getAsLong() >= k) {
+        return passing.within(Extent.of(count.orElse(0)));
+      }
+    }
+    return null;
   }
 
-  private static long sampleStride(long size, long k) {
-    return (long) Math.sqrt((double) size / (double) k);
+  private static boolean paysToSample(long size, long k) {
+    return size >= LEAST_SAMPLED && k <= size / 8;
+  }
+
+  /** Whether a stable sort would put each item no later than the one at an index. */
+  private static Node noLowerThan(Composition steps, Node items, Node index, Ordering order) {
+    Extent all = items.extent();
+    return order
+        .compared(items, steps.evaluated(items.at(index)).broadcast(all))
+        .zip(
+            Node.indices(all),
+            index.broadcast(all),
+            (Integer sign, Long i, Long last) -> sign < (i <= last ? 1 : 0));
   }
 
   public static <T> Pairs<T, Long> top(

@@ -69,11 +69,7 @@ public final class Searches {
   }
 
   public static Scalar<Boolean> isSorted(StreamPolicy policy, Node xs, Ordering order) {
-    Node inOrder =
-        Node.indices(xs.extent())
-            .zip(
-                order.compared(Comparisons.previous(xs), xs),
-                (Long i, Integer sign) -> i == 0 || sign <= 0);
-    return Reductions.orElse(policy, inOrder, BuiltIn.AND, 1);
+    Node inOrder = order.compared(Comparisons.previous(xs), xs).map((Integer sign) -> sign <= 0);
+    return Reductions.orElse(policy, Comparisons.orFirst(inOrder), BuiltIn.AND, 1);
   }
 }

@@ -38,6 +38,8 @@ public record Step(Action action, List<Integer> operands, int guard, List<Intege
     REINTERPRET,
     /** The I64 {@code max(operand0 - 1, 0)}. */
     PREDECESSOR,
+    /** Whether the I64 is 0. */
+    IS_FIRST,
     /** {@code operand0 ? operand1 : operand2}. */
     CHOOSE,
     /** Abandons the item if the operand is false, with no failure: an earlier one is on record. */

@@ -43,7 +43,8 @@ final class HookPtx {
       case "op" -> op(requireNonNull(kernel.op()));
       case "store" -> store();
       case "move" -> move(kernel.load());
-      case "carry" -> carry(requireNonNull(kernel.carry()));
+      case "hold" -> hold(requireNonNull(kernel.carry()).items());
+      case "release" -> release(requireNonNull(kernel.carry()));
       case "precedes" -> precedes(requireNonNull(kernel.precedence()));
       case "disorder" -> disorder(requireNonNull(kernel.precedence()).disorder());
       case "prefetch" -> prefetch(kernel.load());
@@ -75,11 +76,8 @@ final class HookPtx {
       known.put(
           Program.INDEX, values.compute(Storage.I64, "add.s64", hook.first(), hook.offset(item)));
       loaded.forEach((value, registers) -> known.put(value, registers.get(item)));
-      for (Step step : item % hook.packItems() == 0 ? List.<Step>of() : program.steps()) {
-        List<String> successors = loaded.get(Signature.successor(program, step));
-        if (successors != null) {
-          known.put(step.results().get(0), successors.get(item - 1));
-        }
+      if (item > 0) {
+        shortCut(program, item, loaded, known);
       }
       // A broadcast flag would be true past the end too, but no other plain load needs a guard.
       boolean guarded = !hook.full() && !(onlyLoads && kernel.load().form().flags() == 0);
@@ -89,6 +87,24 @@ final class HookPtx {
               program.outputTypes(), skip, abandon -> programs.item(program, known, abandon)));
     }
     return items;
+  }
+
+  /** An item that is not its hook's first has a predecessor, which its pack may have loaded. */
+  private void shortCut(
+      Program program, int item, Map<Integer, List<String>> loaded, Map<Integer, String> known) {
+    for (Step step : program.steps()) {
+      List<String> successors = loaded.get(Signature.successor(program, step));
+      boolean ofIndex = !step.isGuarded() && step.operands().equals(List.of(Program.INDEX));
+      if (successors != null && item % hook.packItems() != 0) {
+        known.put(step.results().get(0), successors.get(item - 1));
+      } else if (ofIndex && step.action() == Step.Basic.PREDECESSOR) {
+        known.put(
+            step.results().get(0),
+            values.compute(Storage.I64, "add.s64", hook.first(), hook.offset(item) - 1));
+      } else if (ofIndex && step.action() == Step.Basic.IS_FIRST) {
+        known.put(step.results().get(0), values.zeros(List.of(Storage.BOOL)).get(0));
+      }
+    }
   }
 
   private void load(Items items) {
@@ -150,17 +166,25 @@ final class HookPtx {
   }
 
   /** The kernel gives each item's source, as two words. */
-  private void carry(OpenKernel.Carry carry) {
-    Program program = carry.items();
-    List<List<String>> items = new ArrayList<>();
+  private void hold(Program program) {
+    List<Storage> types = program.outputTypes();
+    int held = 0;
     for (int item = 0; item < hook.items(); item++) {
-      List<String> source = List.of("%hook_in" + 2 * item, "%hook_in" + (2 * item + 1));
       Map<Integer, String> known = new HashMap<>();
-      known.put(Program.INDEX, words.unpack(List.of(Storage.I64), source).get(0));
-      items.add(
-          programs.orZeros(
-              program.outputTypes(), null, abandon -> programs.item(program, known, abandon)));
+      known.put(Program.INDEX, unpack("%hook_in", 2 * item, List.of(Storage.I64)).get(0));
+      List<String> leaves = programs.orZeros(types, null, abandon -> programs.item(program, known, abandon));
+      for (String word : words.pack(types, leaves)) {
+        out.line("mov.b32 %hook_held" + held++ + ", " + word);
+      }
     }
+  }
+
+  private void release(OpenKernel.Carry carry) {
+    List<Storage> types = carry.items().outputTypes();
+    List<List<String>> items =
+        IntStream.range(0, hook.items())
+            .mapToObj(item -> unpack("%hook_held", item * WordLayout.words(types), types))
+            .toList();
     for (int leaf = 0; leaf < carry.out().size(); leaf++) {
       programs.column(carry.out(), leaf).store(hook, column(items, leaf));
     }
@@ -209,11 +233,13 @@ final class HookPtx {
   }
 
   private List<String> take(int item, List<Storage> types) {
+    return unpack("%hook_in", item * width, types);
+  }
+
+  private List<String> unpack(String registers, int first, List<Storage> types) {
     return words.unpack(
         types,
-        IntStream.range(0, WordLayout.words(types))
-            .mapToObj(word -> "%hook_in" + (item * width + word))
-            .toList());
+        IntStream.range(0, WordLayout.words(types)).mapToObj(word -> registers + (first + word)).toList());
   }
 
   private void give(List<String> all) {

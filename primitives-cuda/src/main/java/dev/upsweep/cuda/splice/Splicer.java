@@ -15,7 +15,7 @@ public final class Splicer {
 
   // More than the widest hook of any kernel moves. Registers that are never used cost nothing.
   private static final String HOOK_REGISTERS =
-      "\n\t.reg .b32 %hook_in<128>;\n\t.reg .b32 %hook_out<128>;\n";
+      "\n\t.reg .b32 %hook_in<128>;\n\t.reg .b32 %hook_out<128>;\n\t.reg .b32 %hook_held<256>;\n";
 
   private Splicer() {}
 

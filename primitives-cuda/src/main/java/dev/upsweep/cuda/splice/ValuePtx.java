@@ -54,7 +54,8 @@ final class ValuePtx {
   /** Stored bits as the translator's functions take them. */
   String widen(Storage type, String stored) {
     return switch (type) {
-      case BOOL -> compute(type, "min.u32", stored, 1);
+      // ptxas sees through this where the byte came from a comparison, but not through a minimum.
+      case BOOL -> compute(type, "selp.b32", 1, 0, test("ne.s32", stored, 0));
       case I8, I16 -> compute(type, "cvt.s32.s" + type.bits(), stored);
       case U32 -> compute(Storage.I64, "cvt.u64.u32", stored);
       case F16 -> throughHalf("cvt.u16.u32", stored, "cvt.f32.f16");

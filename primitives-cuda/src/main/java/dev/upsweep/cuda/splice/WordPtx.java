@@ -58,11 +58,12 @@ final class WordPtx {
 
   /** One bit for each BOOL, the first lowest. */
   String bits(List<String> flags) {
-    List<String> word = new ArrayList<>(values.zeros(List.of(WORD)));
+    String word = values.zeros(List.of(WORD)).get(0);
     for (int i = 0; i < flags.size(); i++) {
-      merge(word, 0, values.widen(Storage.BOOL, flags.get(i)), i);
+      String isSet = values.test("ne.s32", flags.get(i), 0);
+      out.line("@%s or.b32 %s, %s, %s".formatted(isSet, word, word, hex(1L << i)));
     }
-    return word.get(0);
+    return word;
   }
 
   /** Unsigned words, the most significant first, whose order is the leaves' natural order. */

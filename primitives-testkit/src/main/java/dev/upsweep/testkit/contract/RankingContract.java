@@ -18,6 +18,7 @@ import dev.upsweep.Segments;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
 import dev.upsweep.Vec;
+import dev.upsweep.testdata.Distribution;
 import dev.upsweep.testdata.Storage;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -203,6 +204,33 @@ public abstract class RankingContract extends Contract {
         };
     sweep(List.of(0, 1, 64, 641), check);
     sweepDistributions(1_001, check);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("orders")
+  <T> void theTopOfManyItemsIsFoundThroughASample(Case<T> test) {
+    run(
+        Distribution.FEW_DISTINCT,
+        MANY,
+        (p, sample) -> {
+          Input<T> xs = test.source().create(p, sample);
+          int[] sorting = Definitions.sortingIndices(xs.items(), test.comparator(xs));
+          assertPicked(Select.topK(p, xs.vec(), 300, test.order()), xs, Arrays.copyOf(sorting, 300));
+        });
+  }
+
+  @Test
+  void aSampleThatHoldsOnlyTheBestLosesNone() {
+    // Every 200th of 120,000 items is sampled, and there are 600 of those.
+    Vec<Long> xs = Vec.tabulate(120_000, i -> i % 200 == 0 ? i - 1_000_000 : i);
+    long[] sorted = Arrays.stream(xs.toLongArray()).sorted().toArray();
+    for (int k : new int[] {0, 20, 700}) {
+      assertThat(Select.topK(p, xs, k, Order.ascending()).keys().toLongArray())
+          .isEqualTo(Arrays.copyOf(sorted, k));
+    }
+    Order<Long> failing = Order.byKey(x -> 1 / (x - 77));
+    assertThatExceptionOfType(ArithmeticException.class)
+        .isThrownBy(Select.topK(p, xs, 20, failing)::await);
   }
 
   @Test
