@@ -44,11 +44,41 @@ __device__ uint64_t edge_key(int bytes, uint64_t random) {
   return magnitudes[random % 8] ^ (random & 8 ? sign : 0);
 }
 
+__device__ double unit_interval(uint64_t random) { return ((random >> 11) + 1) * 0x1p-53; }
+
+// The bits of a float or a double, by Box and Muller's method.
+__device__ uint64_t gaussian_key(int bytes, uint64_t i) {
+  const double value = sqrt(-2 * log(unit_interval(hash(i)))) * cospi(2 * unit_interval(hash(~i)));
+  return bytes == 4 ? __float_as_uint(value) : __double_as_longlong(value);
+}
+
+// Uniform keys, among which four groups of about 11,000 share two top bytes that no other key has. In group g the
+// lowest g bytes vary, or all that can. The last group's keys are NaNs if read as floats.
+__device__ uint64_t long_group_key(const Problem& problem, uint64_t i) {
+  const int low_bits = 8 * problem.key_bytes - 16;
+  const uint64_t group = hash(~i) % problem.count / 11000;
+  if (group >= 4) return hash(i) & ~(uint64_t{1} << low_bits);
+  const uint64_t tops[] = {0x0001, 0x8123, 0x4567, 0xffff};
+  return tops[group] << low_bits | hash(i) % (uint64_t{1} << min(8 * int(group), low_bits));
+}
+
 __device__ uint64_t key_at(const Problem& problem, Shape shape, uint64_t i) {
   switch (shape) {
     case Shape::kUniform: return hash(i);
     case Shape::kEqual: return hash(7);
     case Shape::kSorted: return i;
+    case Shape::kReversed: return problem.count - i;
+    case Shape::kGaussian: return gaussian_key(problem.key_bytes, i);
+    case Shape::kZipf: return hash(pow(double(problem.count), unit_interval(hash(i))));
+    case Shape::kAnded: return hash(i) & hash(~i) & hash(hash(i));
+    case Shape::kLongGroups: return long_group_key(problem, i);
+    case Shape::kHotKey: return hash(~i) % 2000 == 0 ? 0 : hash(i);
+    case Shape::kRepeats: return hash(hash(i) % (problem.count / 200 + 1));
+    case Shape::kFewRepeats: return hash(hash(i) % (problem.count / 20 + 1));
+    case Shape::kNearTies: return hash(hash(i) % (problem.count / 2 + 1)) ^ hash(~i) % 4;
+    case Shape::kClusters: return hash(hash(~i) % 1000) ^ hash(i) % (uint64_t{1} << 4 * problem.key_bytes);
+    case Shape::kCrowds: return hash(hash(i) % (problem.count / 400 + 1)) ^ hash(~i) % 4;
+    case Shape::kEvenSteps: return i * (UINT64_MAX / problem.count) >> (64 - 8 * problem.key_bytes);
     case Shape::kSixteen: return hash(hash(i) % 16);
     case Shape::kBelow2To20: return hash(i) % (1 << 20);
     case Shape::kOneByte: return hash(i) & 0xff0000;

@@ -28,9 +28,16 @@ struct Columns {
   char* payload;
 };
 
-enum class Shape { kUniform, kEqual, kSorted, kSixteen, kBelow2To20, kOneByte, kEdges, kOneOutlier };
-constexpr const char* kShapeNames[] = {"uniform",    "equal",    "sorted", "16-values",
-                                       "below-2^20", "one-byte", "edges",  "one-outlier"};
+// Those from kLongGroups on are made to reach the paths after the sweeps.
+enum class Shape {
+  kUniform, kEqual, kSorted, kReversed, kSixteen, kGaussian, kZipf, kAnded, kBelow2To20, kOneByte, kEdges, kOneOutlier,
+  kLongGroups, kHotKey, kRepeats, kFewRepeats, kNearTies, kClusters, kCrowds, kEvenSteps
+};
+constexpr const char* kShapeNames[] = {
+    "uniform",     "equal",   "sorted",     "reversed",    "16-values", "gaussian",
+    "zipf",        "anded",   "below-2^20", "one-byte",    "edges",     "one-outlier",
+    "long-groups", "hot-key", "repeats",    "few-repeats", "near-ties", "clusters",
+    "crowds",      "even-steps"};
 
 // The payload is a hash of the index, or the index itself.
 void generate(const Problem& problem, Shape shape, bool index_payload, Columns data);

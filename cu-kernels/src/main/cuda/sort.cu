@@ -1,12 +1,16 @@
-// The stable radix sort. An input that fits one block takes one `block` kernel. Any other takes a
-// `plan` kernel and then a `sweep` for each byte of the key. sort.kernels lists the instances.
+// The stable radix sort. An input that fits one block takes one `block` kernel. Any other takes a `plan` kernel and
+// then a `sweep` for each byte of the key. A long one also takes `cut`, `finish` and `overflow`, which let the plan
+// leave out the low bytes' sweeps. sort.kernels lists the instances, and docs/sorting.md explains the method.
 #include "block/radix_block_sort.cuh"
+#include "device/radix_finish.cuh"
+#include "device/radix_overflow.cuh"
 #include "device/radix_plan.cuh"
 #include "device/radix_sweep.cuh"
 
 namespace upsweep {
 
-template <int KeyBytes, int PayloadBytes, int Threads, int Items, int Window, int PrefetchTiles>
+template <int KeyBytes, int PayloadBytes, int Threads, int Items, int Window, int Bins, int Run,
+          int PrefetchTiles>
 struct SortTuning {
   using Key = UnsignedOf<KeyBytes>;
   using Payload = UnsignedOf<PayloadBytes>;
@@ -15,6 +19,8 @@ struct SortTuning {
   static constexpr int kItems = Items;
   static constexpr int kTile = Threads * Items;
   static constexpr int kWindow = Window;
+  static constexpr int kBinsPerThread = Bins;
+  static constexpr int kRun = Run;
   static constexpr int kPrefetchTiles = PrefetchTiles;
 };
 
@@ -22,6 +28,9 @@ namespace sort_params {
 using block = BlockSortParams;
 using plan = PlanParams;
 using sweep = SweepParams;
+using cut = FinishParams;
+using finish = FinishParams;
+using overflow = FinishParams;
 }  // namespace sort_params
 
 // Becomes the storage type that a stage asks for, once the table is seen to reserve enough.
@@ -37,8 +46,8 @@ struct DynamicShared {
 
 }  // namespace upsweep
 
-#define UPSWEEP_KERNEL(name, stage, key, payload, threads, items, blocks, window, prefetch, shared)               \
+#define UPSWEEP_KERNEL(name, stage, key, payload, threads, items, blocks, window, bins, run, prefetch, shared)   \
   extern "C" __global__ void __launch_bounds__(threads, blocks) name(const upsweep::sort_params::stage params) { \
-    using Tuning = upsweep::SortTuning<key, payload, threads, items, window, prefetch>;                           \
-    upsweep::sort_##stage<Tuning>(params, upsweep::DynamicShared<shared>{});                                      \
+    using Tuning = upsweep::SortTuning<key, payload, threads, items, window, bins, run, prefetch>;               \
+    upsweep::sort_##stage<Tuning>(params, upsweep::DynamicShared<shared>{});                                     \
   }

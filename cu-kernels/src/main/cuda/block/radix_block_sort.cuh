@@ -1,15 +1,16 @@
-// A whole sort in one block, for inputs so small that launches are most of the cost. It sorts the
-// keys' ordered bits and their positions in shared memory, a varying digit at a time, and then
-// gathers the keys and the payload. One kernel thus serves every key type and payload of a width.
+// A whole sort in shared memory: by interpolation if the keys allow it, and otherwise by digits. Either way it learns
+// where each item comes from and gathers the payload, so one kernel serves every key type of a width and both payloads.
 #pragma once
 
-#include "device/radix_plan.cuh"
+#include "block/radix_digit_sort.cuh"
+#include "block/radix_interpolate.cuh"
 
 namespace upsweep {
 
+// `from` may be `to`.
 struct BlockSortParams {
-  SortBuffers in;
-  SortBuffers out;
+  SortBuffers from;
+  SortBuffers to;
   u64 count;
   u64 floating;
   u64 flip;
@@ -17,95 +18,79 @@ struct BlockSortParams {
 };
 
 template <class Tuning>
-struct BlockSortStorage {
-  DigitRanker<Tuning::kThreads> ranker;
-  typename Tuning::Key bits[Tuning::kTile];
-  u16 origins[Tuning::kTile];
+union BlockSortStorage {
+  typename Interpolation<Tuning>::Storage interpolation;
+  DigitSortStorage<Tuning> digits;
+  std::conditional_t<Tuning::kHasPayload, u64, typename Tuning::Key> column[Tuning::kTile];
 };
 
-// The items are dealt to the warps in equal contiguous parts, so fewer items take fewer rounds.
-template <class Tuning>
-class BlockShare {
-  int rounds;
-  u32 first;
-
- public:
-  __device__ explicit BlockShare(u32 count)
-      : rounds((count + Tuning::kThreads - 1) / Tuning::kThreads),
-        first(warp_id() * rounds * kWarp + lane_id()) {}
-
-  // Calls visit(i, position) for each of this thread's items, padding included.
-  template <class Visit>
-  __device__ void for_each(Visit visit) const {
-#pragma unroll
-    for (int i = 0; i < Tuning::kItems; ++i) {
-      if (i < rounds) visit(i, first + i * kWarp);
-    }
+// Writes the items of `count` ranks. A block that has all the ranks reads the column in order and gathers in shared
+// memory. One that has a slice of them gathers directly, and there a null column stands for the indices.
+template <class T, class Tuning, bool Sliced>
+__device__ void gather_column(void* from, void* to, const u32 (&origins)[Tuning::kItems], u32 first, u32 count,
+                              BlockSortStorage<Tuning>& shared) {
+  T* out = global<T>(to) + first;
+  if constexpr (Sliced) {
+    T items[Tuning::kItems] = {};
+    for_each_position<Tuning>(count, [&](int i, u32) { items[i] = from ? global<T>(from)[origins[i]] : origins[i]; });
+    __syncthreads();
+    for_each_position<Tuning>(count, [&](int i, u32 rank) { out[rank] = items[i]; });
+  } else {
+    T* staged = reinterpret_cast<T*>(shared.column);
+    __syncthreads();
+    for_each_position<Tuning>(count, [&](int, u32 position) { staged[position] = global<T>(from)[position]; });
+    __syncthreads();
+    for_each_position<Tuning>(count, [&](int i, u32 rank) { out[rank] = staged[origins[i]]; });
   }
-};
-
-// A null `from` stands for the indices. `from` may be `to`: all reads come before any write.
-template <class T, class Tuning>
-__device__ void gather_in_block(const BlockShare<Tuning>& share,
-                                const u32 (&origins)[Tuning::kItems], u32 count, const void* from,
-                                void* to) {
-  T items[Tuning::kItems];
-  share.for_each([&](int i, u32 position) {
-    if (position < count) items[i] = from ? static_cast<const T*>(from)[origins[i]] : origins[i];
-  });
-  __syncthreads();
-  share.for_each([&](int i, u32 position) {
-    if (position < count) static_cast<T*>(to)[position] = items[i];
-  });
 }
 
+// Returns whether interpolation did it.
+template <class Tuning, bool Sliced>
+__device__ bool sort_in_block(const BlockSortParams& job, Slice slice, BlockSortStorage<Tuning>& shared) {
+  using Key = typename Tuning::Key;
+  const Key* keys = global<Key>(job.from.keys);
+  const KeyOrder<Key> order(job.floating, job.flip);
+  u32 first = 0;
+  u32 count = job.count;
+  u32 origins[Tuning::kItems] = {};
+
+  Interpolation<Tuning> sorted(order, shared.interpolation);
+  const bool interpolated = sorted.template sort<Sliced>(keys, count, slice);
+  bool wrote_keys = sorted.kKeepsKeys;
+  if (interpolated) {
+    if (Sliced) first = sorted.first, count = sorted.size;
+    Key* out = global<Key>(job.to.keys) + first;
+    for_each_position<Tuning>(count, [&](int i, u32 rank) {
+      if (sorted.kKeepsKeys) out[rank] = sorted.key(rank);
+      if (Tuning::kHasPayload) origins[i] = sorted.origin(rank);
+    });
+    if (!Tuning::kHasPayload) return true;
+  } else {
+    // This covers every slice. Where another block writes too, it writes the same.
+    __syncthreads();
+    wrote_keys = sort_by_digits(keys, count, order, shared.digits);
+    for_each_position<Tuning>(count, [&](int i, u32 rank) {
+      origins[i] = shared.digits.origins[rank];
+      if (wrote_keys) global<Key>(job.to.keys)[rank] = order.decode(shared.digits.bits[origins[i]]);
+    });
+  }
+
+  if (!wrote_keys) gather_column<Key, Tuning, Sliced>(job.from.keys, job.to.keys, origins, first, count, shared);
+  if constexpr (Tuning::kHasPayload) {
+    if (job.payload_bytes == 4) {
+      gather_column<u32, Tuning, Sliced>(job.from.payload, job.to.payload, origins, first, count, shared);
+    } else {
+      gather_column<u64, Tuning, Sliced>(job.from.payload, job.to.payload, origins, first, count, shared);
+    }
+  }
+  return interpolated;
+}
+
+// For inputs so small that launches are most of the cost. Every block reads all the keys and sorts one slice of their
+// range, so none waits for another. A sort in place must have one block.
 template <class Tuning>
 __device__ void sort_block(const BlockSortParams& params, BlockSortStorage<Tuning>& shared) {
-  using Key = typename Tuning::Key;
-  static_assert(Tuning::kTile <= 1 << 16, "an origin is 16 bits");
-  const u32 count = params.count;
-  const BlockShare<Tuning> share(count);
-  const Key* keys = static_cast<const Key*>(params.in.keys);
-  const auto ordered = [&](Key key) {
-    return Key((params.floating ? FloatEncoding::bits(key) : key) ^ params.flip);
-  };
-
-  // Load, noting the bits that vary. Padding starts last and is greatest, so it stays last.
-  const Key first = ordered(keys[0]);
-  Key varying = 0;
-  Key bits[Tuning::kItems];
-  u32 origins[Tuning::kItems];
-  share.for_each([&](int i, u32 position) { bits[i] = keys[min(position, count - 1)]; });
-  share.for_each([&](int i, u32 position) {
-    varying |= ordered(bits[i]) ^ first;
-    bits[i] = position < count ? ordered(bits[i]) : kAllOnes<Key>;
-    origins[i] = position;
-  });
-
-#pragma unroll 1
-  for (u32 place = 0; place < sizeof(Key); ++place) {
-    if (!__syncthreads_or(digit_at(varying, place))) continue;
-    shared.ranker.clear();
-    share.for_each([&](int i, u32) { shared.ranker.count(digit_at(bits[i], place)); });
-    shared.ranker.place_bins(shared.ranker.bin_size());
-    share.for_each([&](int i, u32) {
-      const u32 slot = shared.ranker.rank(digit_at(bits[i], place));
-      shared.bits[slot] = bits[i];
-      shared.origins[slot] = origins[i];
-    });
-    __syncthreads();
-    share.for_each([&](int i, u32 position) {
-      bits[i] = shared.bits[position];
-      origins[i] = shared.origins[position];
-    });
-  }
-
-  gather_in_block<Key>(share, origins, count, keys, params.out.keys);
-  if (params.payload_bytes == 4) {
-    gather_in_block<u32>(share, origins, count, params.in.payload, params.out.payload);
-  } else if (params.payload_bytes == 8) {
-    gather_in_block<u64>(share, origins, count, params.in.payload, params.out.payload);
-  }
+  sort_in_block<Tuning, true>(params, {blockIdx.x, gridDim.x}, shared);
 }
 
 }  // namespace upsweep

@@ -71,9 +71,10 @@ class DigitRanker {
   }
 
   // The slot of this thread's next item.
-  __device__ u32 rank(u32 digit) {
+  template <class Bits = KnownBits>
+  __device__ u32 rank(u32 digit, Bits bits = {}) {
     u32& next_slot = counters[warp_id()][digit];
-    const u32 peers = warp_match_digit(digit);
+    const u32 peers = warp_match_digit(digit, bits);
     const u32 lower_lanes = (1u << lane_id()) - 1;
     const u32 slot = next_slot + __popc(peers & lower_lanes);
     const bool is_last_peer = (peers & (~lower_lanes << 1)) == 0;

@@ -2,7 +2,8 @@
 //
 // A key sorts as the unsigned integer `Encoding::bits(key) ^ flip`. The host sets the top bit of
 // `flip` for signed integers, and inverts all of it for a descending sort. A flip only changes the
-// order of a digit's bins, so the plan applies it once and the sweeps never see it.
+// order of a digit's bins, so the plan applies it once and the sweeps never see it. Sorts in shared
+// memory compare whole keys, and apply it to each.
 #pragma once
 
 #include <type_traits>
@@ -13,6 +14,22 @@ namespace upsweep {
 
 template <int Bytes>
 using UnsignedOf = std::conditional_t<Bytes == 8, u64, u32>;
+
+// A null payload to read from stands for each item's index.
+struct SortBuffers {
+  void* keys;
+  void* payload;
+
+  __device__ SortBuffers after(u64 items, u32 key_bytes, u32 payload_bytes) const {
+    return {static_cast<u8*>(keys) + items * key_bytes, static_cast<u8*>(payload) + items * payload_bytes};
+  }
+};
+
+// Spares each access the lookup of a generic address.
+template <class T>
+__device__ T* global(void* address) {
+  return static_cast<T*>(__cvta_global_to_generic(reinterpret_cast<size_t>(address)));
+}
 
 // Under both encodings, every digit of this key falls in the last bin.
 template <class Key>
@@ -37,6 +54,32 @@ struct FloatEncoding {
     constexpr Key kSign = ~(kAllOnes<Key> >> 1);
     const Key if_negative = std::make_signed_t<Key>(key) >> (8 * sizeof(Key) - 1);
     return is_nan(key) ? kAllOnes<Key> : key ^ (if_negative | kSign);
+  }
+};
+
+// Either encoding and the flip, chosen at run time.
+template <class Key>
+class KeyOrder {
+  static constexpr Key kMagnitude = kAllOnes<Key> >> 1;
+
+  Key magnitude_if_float;
+  Key flip;
+
+  __device__ Key mirror_negatives(Key key) const {
+    return key ^ (Key(std::make_signed_t<Key>(key) >> (8 * sizeof(Key) - 1)) & magnitude_if_float);
+  }
+
+ public:
+  __device__ KeyOrder(bool floating, Key flip)
+      : magnitude_if_float(floating ? kMagnitude : 0), flip(floating ? flip ^ ~kMagnitude : flip) {}
+
+  // This can be undone, so it keeps NaNs apart: they fall at both ends of the range.
+  __device__ Key encode(Key key) const { return mirror_negatives(key) ^ flip; }
+  __device__ Key decode(Key bits) const { return mirror_negatives(bits ^ flip); }
+  __device__ bool is_nan(Key bits) const { return magnitude_if_float && FloatEncoding::is_nan(decode(bits)); }
+
+  __device__ Key encode_with_nans(Key key) const {
+    return encode(magnitude_if_float && FloatEncoding::is_nan(key) ? kMagnitude : key);
   }
 };
 

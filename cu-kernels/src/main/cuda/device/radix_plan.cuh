@@ -1,18 +1,14 @@
 // The first kernel of a sort reads the keys once and counts the digits of every place. Its last
 // block then plans the passes, so the host can queue one launch a place without knowing which of
-// them have work to do.
+// them have work to do. If a sample shows that the high places split the keys into small groups,
+// only those places are swept, and radix_finish.cuh does the rest.
 #pragma once
 
+#include "block/radix_interpolate.cuh"
 #include "block/radix_rank.cuh"
-#include "device/radix_key.cuh"
+#include "device/radix_sample.cuh"
 
 namespace upsweep {
-
-// A null payload to read from stands for each item's index.
-struct SortBuffers {
-  void* keys;
-  void* payload;
-};
 
 enum class PassAction : u32 { kSkip, kCopy, kSweep };
 
@@ -23,7 +19,19 @@ struct alignas(16) Pass {
   PassAction action;
   u32 earlier_sweeps;
 };
-static_assert(sizeof(Pass) == 48, "RadixSort.PASS_BYTES");
+static_assert(sizeof(Pass) == 48, "SortControl.PASS_BYTES");
+
+// What the kernels after the sweeps do, and have done. The host only reserves its bytes, zeroed.
+struct FinishPlan {
+  u32 low_places;  // left unswept; 0 if the sweeps do everything
+  u32 swept_to_spare;
+  u32 long_groups;
+  u32 claimed_groups;
+  u32 sorted_by_digits;  // stretches that interpolation gave up on; only tests read it
+  u32 fitting;           // a bit for each number of low places whose groups seem to fit
+  u32 crowded;           // whether many keys seem to agree in all but the lowest place
+};
+static_assert(sizeof(FinishPlan) == 28, "SortControl.FINISH_BYTES");
 
 struct PlanParams {
   SortBuffers in;
@@ -35,6 +43,8 @@ struct PlanParams {
   u64* bins;             // [place][bin], zeroed; ends as the output index at which each bin starts
   Pass* passes;          // [place], zeroed
   u32* finished_blocks;  // zeroed
+  FinishPlan* finish;    // zeroed
+  u64 group_capacity;    // the most items that a block can finish; 0 if no finish is queued
 };
 
 // Each lane counts in a column, and so a bank, of its own: no distribution of keys makes two lanes
@@ -96,68 +106,113 @@ __device__ inline bool finishes_last(u32* finished_blocks) {
   return __syncthreads_or(last);
 }
 
-// One warp turns a place's bin sizes into bin starts, and tells whether its digit varies.
-__device__ inline bool scan_bins(u64* bins, u32 flip, u64 count) {
+// One warp turns a place's bin sizes into bin starts, and returns the largest size.
+template <class Count>
+__device__ Count scan_bins(volatile Count* bins, u32 flip) {
   constexpr int kBinsPerLane = kBins / kWarp;
   const u32 first = lane_id() * kBinsPerLane;
-  u64 sizes[kBinsPerLane];
-  u64 total = 0;
-  bool varies = true;
+  Count sizes[kBinsPerLane];
+  Count total = 0;
+  Count largest = 0;
 #pragma unroll
   for (int i = 0; i < kBinsPerLane; ++i) {
-    sizes[i] = __ldcg(bins + ((first + i) ^ flip));
+    sizes[i] = bins[(first + i) ^ flip];
     total += sizes[i];
-    varies &= sizes[i] != count;
+    largest = max(largest, sizes[i]);
   }
-  u64 start = warp_inclusive_sum(total) - total;
+  Count start = warp_inclusive_sum(total) - total;
 #pragma unroll
   for (int i = 0; i < kBinsPerLane; ++i) {
     bins[(first + i) ^ flip] = start;
     start += sizes[i];
   }
-  return __all_sync(kFullMask, varies);
+#pragma unroll
+  for (int distance = 1; distance < kWarp; distance *= 2) {
+    largest = max(largest, __shfl_xor_sync(kFullMask, largest, distance));
+  }
+  return largest;
+}
+
+// The most places that can be left to the finish, or 0. A sample can be fooled, but no group is longer than the largest
+// bin of a swept place, and that bounds what one block may be left with. It also ensures that some place is swept.
+template <int Places>
+__device__ u32 choose_low_places(const PlanParams& params, const u64 (&largest_bins)[Places], u32 varying) {
+  const u32 fitting = __ldcg(&params.finish->fitting);
+  const u64 longest_allowed = min(params.count / 32, u64{1} << 31);
+  // Finishing costs about one sweep, so it must save two. With crowds, which it sorts by digits, it must save three.
+  const u32 fewest_saved = __ldcg(&params.finish->crowded) ? 3 : 2;
+  bool bounded = false;
+  for (u32 low = Places - 1; __popc(varying & ((1 << low) - 1)) >= fewest_saved; --low) {
+    bounded |= largest_bins[low] <= longest_allowed;
+    if (bounded && (fitting >> low & 1)) return low;
+  }
+  return 0;
 }
 
 // Moves alternate between the output and the spare buffers, and end in the output. A sweep cannot
 // write where it reads, so an odd number of them in place needs one more move, as does an input
 // that needs no sweep and is not yet in the output. Either way some place is idle, and it copies.
+// A finish reads from either buffer, so then the moves just start with the spare.
 template <int Places>
-__device__ void plan_passes(const PlanParams& params, const bool (&varies)[Places]) {
+__device__ void plan_passes(const PlanParams& params, const u64 (&largest_bins)[Places]) {
   static_assert(Places % 2 == 0);
-  u32 sweeps = 0;
-  for (int place = 0; place < Places; ++place) sweeps += varies[place];
+  u32 varying = 0;
+  for (int place = 0; place < Places; ++place) varying |= u32(largest_bins[place] != params.count) << place;
+  const u32 low_places = choose_low_places(params, largest_bins, varying);
+  const u32 swept = varying >> low_places << low_places;
+  const u32 sweeps = __popc(swept);
+  params.finish->low_places = low_places;
+  params.finish->swept_to_spare = sweeps % 2;
 
   const bool keys_in_place = params.in.keys == params.out.keys;
   const bool payload_in_place = params.in.payload == params.out.payload;
   const bool has_payload = params.out.payload != nullptr;
   const bool all_in_place = keys_in_place && payload_in_place;
   const bool any_in_place = keys_in_place || (has_payload && payload_in_place);
-  bool needs_copy = sweeps == 0 ? !all_in_place : any_in_place && sweeps % 2 == 1;
+  bool needs_copy = low_places == 0 && (sweeps == 0 ? !all_in_place : any_in_place && sweeps % 2 == 1);
 
-  u32 moves_left = sweeps + needs_copy;
+  bool to_spare = low_places != 0 || (sweeps + needs_copy) % 2 == 0;
   u32 earlier_sweeps = 0;
   SortBuffers from = params.in;
   for (int place = 0; place < Places; ++place) {
-    if (!varies[place] && !needs_copy) continue;
-    const SortBuffers to = --moves_left % 2 == 0 ? params.out : params.spare;
-    const PassAction action = varies[place] ? PassAction::kSweep : PassAction::kCopy;
-    params.passes[place] = {from, to, action, earlier_sweeps};
-    earlier_sweeps += varies[place];
-    needs_copy &= varies[place];
+    const bool is_swept = swept >> place & 1;
+    if (!is_swept && !needs_copy) continue;
+    const SortBuffers to = to_spare ? params.spare : params.out;
+    params.passes[place] = {from, to, is_swept ? PassAction::kSweep : PassAction::kCopy, earlier_sweeps};
+    earlier_sweeps += is_swept;
+    needs_copy &= is_swept;
+    to_spare = !to_spare;
     from = to;
   }
 }
 
 template <class Tuning>
 struct PlanStorage {
-  DigitColumns columns;
-  bool varies[sizeof(typename Tuning::Key)];
+  union {
+    SampleStorage sample;
+    DigitColumns columns;
+  };
+  u64 largest_bins[sizeof(typename Tuning::Key)];
 };
 
 template <class Tuning>
 __device__ void sort_plan(const PlanParams& params, PlanStorage<Tuning>& shared) {
-  constexpr int kPlaces = sizeof(typename Tuning::Key);
+  using Key = typename Tuning::Key;
+  constexpr int kPlaces = sizeof(Key);
   static_assert(Tuning::kThreads >= kPlaces * kWarp);
+
+  // The last blocks, which have the fewest keys to count, each try one number of low places.
+  const u32 low_places = gridDim.x - blockIdx.x;
+  if (params.group_capacity != 0 && low_places < kPlaces) {
+    const KeyOrder<Key> order(params.floating, params.flip);
+    const GroupLengths lengths =
+        sample_groups<Tuning::kThreads>(global<Key>(params.in.keys), params.count, order, low_places, shared.sample);
+    if (threadIdx.x == 0) {
+      const bool fit = max(lengths.greatest_mean, lengths.reached) <= params.group_capacity;
+      atomicOr(&params.finish->fitting, u32(fit) << low_places);
+      if (low_places == 1) params.finish->crowded = lengths.least_mean > kCrowd / 2;
+    }
+  }
 
   // Count this block's share of the keys.
   for (u32 bin = warp_id(); bin < kBins; bin += Tuning::kThreads / kWarp) {
@@ -176,12 +231,11 @@ __device__ void sort_plan(const PlanParams& params, PlanStorage<Tuning>& shared)
   // Place the bins, a warp to a place, and route the passes.
   const u32 place = warp_id();
   if (place < kPlaces) {
-    const u32 flip = digit_at(params.flip, place);
-    const bool varies = scan_bins(params.bins + place * kBins, flip, params.count);
-    if (lane_id() == 0) shared.varies[place] = varies;
+    const u64 largest = scan_bins(params.bins + place * kBins, digit_at(params.flip, place));
+    if (lane_id() == 0) shared.largest_bins[place] = largest;
   }
   __syncthreads();
-  if (threadIdx.x == 0) plan_passes(params, shared.varies);
+  if (threadIdx.x == 0) plan_passes(params, shared.largest_bins);
 }
 
 }  // namespace upsweep

@@ -28,11 +28,12 @@ template <class Tuning>
 struct SweepStorage {
   DigitRanker<Tuning::kThreads> ranker;
   u64 slot_to_index[kBins];  // what to add to a slot of each bin to get its index in the output
+  u16 bin_slots[kBins + 1];
   union {
     typename Tuning::Key keys[Tuning::kTile];
     typename Tuning::Payload payload[Tuning::kTile];
   };
-  u32 tile_number;
+  u32 claimed;  // the number of the block's piece of work, below 2^31
 };
 
 template <class Tuning>
@@ -41,52 +42,96 @@ __device__ SortTile<Tuning> tile_of(const SweepParams& params, u32 number) {
   return {params.first + offset, min(u32(params.count) - offset, u32{Tuning::kTile})};
 }
 
-// `slots` tells where this thread's items went in the tile, and `digits` the bins of the slots that it writes out.
-template <class Tuning, class Slots, class Digits>
-__device__ void move_payload(const Pass& pass, const SortTile<Tuning>& tile, const Slots& slots, const Digits& digits,
-                             SweepStorage<Tuning>& shared) {
+// Tells a tile where its bins go, from the tiles before it in the launch.
+template <class Tuning>
+struct LookBackBins {
+  const SweepParams& params;
+  const Pass& pass;
+  u32 number;
+
+  template <class T>
+  __device__ static T load(const T* item) {
+    return __ldg(item);
+  }
+
+  __device__ void prefetch() const {
+    if (Tuning::kPrefetchTiles != 0 && number + Tuning::kPrefetchTiles < gridDim.x) {
+      tile_of<Tuning>(params, number + Tuning::kPrefetchTiles).template prefetch<typename Tuning::Key>(pass.from.keys);
+    }
+  }
+
+  __device__ BinStatuses statuses() const { return {params.statuses, number, pass.earlier_sweeps}; }
+
+  __device__ void publish(u32 bin_size) const { statuses().publish(bin_size); }
+
+  __device__ u64 place(u32 bin_size) const {
+    const u64 portion_start = __ldg(params.bin_starts + threadIdx.x);
+    const u64 start = portion_start + statuses().template look_back<Tuning::kWindow>(bin_size);
+    if (number == gridDim.x - 1) params.next_bin_starts[threadIdx.x] = start + bin_size;
+    return start;
+  }
+};
+
+// Puts the payload where the keys were. `slots` tells where this thread's keys went.
+template <class Bins, class Tuning, class Slots>
+__device__ void stage_payload(void* from, const SortTile<Tuning>& tile, const Slots& slots,
+                              SweepStorage<Tuning>& shared) {
   using Payload = typename Tuning::Payload;
   __syncthreads();
-  if (pass.from.payload == nullptr) {
+  if (from == nullptr) {
     tile.for_each_in_part([&](int i, u32 offset) { shared.payload[slots[i]] = tile.part_index() + offset; });
   } else {
-    const Payload* in = static_cast<Payload*>(pass.from.payload) + tile.part_index();
-    tile.for_each_in_part([&](int i, u32 offset) { shared.payload[slots[i]] = __ldg(in + offset); });
+    const Payload* in = static_cast<Payload*>(from) + tile.part_index();
+    tile.for_each_in_part([&](int i, u32 offset) { shared.payload[slots[i]] = Bins::load(in + offset); });
   }
   __syncthreads();
-  Payload* out = stripe_start<Payload>(pass.to.payload);
-  tile.for_each_in_stripe([&](int i, u32 offset) {
-    (out + shared.slot_to_index[digits[i]])[offset] = shared.payload[threadIdx.x + offset];
-  });
 }
 
-template <class Tuning, class Encoding>
-__device__ void sweep_tile(const SweepParams& params, const Pass& pass, u32 number, SweepStorage<Tuning>& shared) {
+// A warp writes a bin at a time, in stores that start on a sector of memory, so that only the bin's ends are partial
+// sectors. Those cost L2 far more than whole ones.
+template <class Tuning, class T>
+__device__ void write_by_bins(void* to, const T* items, const SweepStorage<Tuning>& shared) {
+  constexpr u32 kSectorBytes = 32;
+  constexpr int kUsualStores = (Tuning::kTile / kBins + 2 * kWarp - 1) / kWarp;
+#pragma unroll 2
+  for (u32 bin = warp_id(); bin < kBins; bin += Tuning::kThreads / kWarp) {
+    const int start = shared.bin_slots[bin];
+    const int end = shared.bin_slots[bin + 1];
+    T* out = global<T>(to) + shared.slot_to_index[bin];
+    int slot = start - int(u32(reinterpret_cast<size_t>(out + start)) % kSectorBytes / sizeof(T)) + lane_id();
+#pragma unroll
+    for (int i = 0; i < kUsualStores; ++i, slot += kWarp) {
+      if ((i > 0 || slot >= start) && slot < end) out[slot] = items[slot];
+    }
+#pragma unroll 1
+    for (; slot < end; slot += kWarp) out[slot] = items[slot];
+  }
+}
+
+// The ranker must be clear.
+template <class Tuning, class Encoding, class Bins>
+__device__ void sweep_tile(SortBuffers from, SortBuffers to, const SortTile<Tuning>& tile, u32 place, Bins& bins,
+                           SweepStorage<Tuning>& shared) {
   using Key = typename Tuning::Key;
-  static_assert(Tuning::kTile <= 1 << 16, "a slot is 16 bits");
-  const SortTile<Tuning> tile = tile_of<Tuning>(params, number);
-  const u32 place = params.place;
+  static_assert(Tuning::kTile < 1 << 16, "a slot is 16 bits");
 
   // Load the keys. Padding ranks after every real key, and is never written.
-  const Key* in = static_cast<Key*>(pass.from.keys) + tile.part_index();
+  const Key* in = static_cast<Key*>(from.keys) + tile.part_index();
   Key keys[Tuning::kItems];
 #pragma unroll
   for (int i = 0; i < Tuning::kItems; ++i) keys[i] = kAllOnes<Key>;
-  tile.for_each_in_part([&](int i, u32 offset) { keys[i] = __ldg(in + offset); });
-  if (Tuning::kPrefetchTiles != 0 && number + Tuning::kPrefetchTiles < gridDim.x) {
-    tile_of<Tuning>(params, number + Tuning::kPrefetchTiles).template prefetch<Key>(pass.from.keys);
-  }
+  tile.for_each_in_part([&](int i, u32 offset) { keys[i] = Bins::load(in + offset); });
+  bins.prefetch();
 
   // Count the digits, and tell later tiles at once.
 #pragma unroll
   for (int i = 0; i < Tuning::kItems; ++i) shared.ranker.count(digit_at(Encoding::bits(keys[i]), place));
-  const BinStatuses statuses(params.statuses, number, pass.earlier_sweeps);
   const u32 bin_size = shared.ranker.bin_size();
-  if (owns_bin()) statuses.publish(bin_size);
+  if (owns_bin()) bins.publish(bin_size);
   const u32 bin_slot = shared.ranker.place_bins(bin_size);
 
   // Put the keys in digit order. The zero is read after the barriers, so that no digit is worked out before them.
-  const Key zero = i32(shared.tile_number) >> 31;
+  const Key zero = i32(shared.claimed) >> 31;
   PackedNumbers<Tuning::kItems, 16> slots;
 #pragma unroll
   for (int i = 0; i < Tuning::kItems; ++i) {
@@ -94,21 +139,29 @@ __device__ void sweep_tile(const SweepParams& params, const Pass& pass, u32 numb
     shared.keys[slot] = keys[i];
     slots.set(i, slot);
   }
-  if (Tuning::kHasPayload && pass.from.payload != nullptr) {
-    tile.template prefetch<typename Tuning::Payload>(pass.from.payload);
-  }
+  if (Tuning::kHasPayload && from.payload != nullptr) tile.template prefetch<typename Tuning::Payload>(from.payload);
 
   // Find where each bin goes. By now the earlier tiles have had time to publish.
   if (owns_bin()) {
-    const u64 portion_start = __ldg(params.bin_starts + threadIdx.x);
-    const u64 start = portion_start + statuses.look_back<Tuning::kWindow>(bin_size);
-    shared.slot_to_index[threadIdx.x] = start - bin_slot;
-    if (number == gridDim.x - 1) params.next_bin_starts[threadIdx.x] = start + bin_size;
+    shared.slot_to_index[threadIdx.x] = bins.place(bin_size) - bin_slot;
+    shared.bin_slots[threadIdx.x] = bin_slot;
+    shared.bin_slots[kBins] = tile.size;
   }
-  __syncthreads();
 
-  // Write the keys. Neighbouring slots mostly share a bin, so the writes coalesce.
-  Key* out = stripe_start<Key>(pass.to.keys);
+  // Write bin by bin, unless the bins are too short to fill a warp's stores or one would keep its warp busy alone.
+  constexpr u32 kLongestEvenBin = Tuning::kTile / 12;
+  const bool uneven = __syncthreads_or(bin_size > kLongestEvenBin);
+  if (Tuning::kTile >= kBins * kWarp && !uneven) {
+    write_by_bins(to.keys, shared.keys, shared);
+    if constexpr (Tuning::kHasPayload) {
+      stage_payload<Bins>(from.payload, tile, slots, shared);
+      write_by_bins(to.payload, shared.payload, shared);
+    }
+    return;
+  }
+
+  // Otherwise write slot by slot. Neighbouring slots mostly share a bin, so the writes coalesce.
+  Key* out = stripe_start<Key>(to.keys);
   PackedNumbers<Tuning::kItems, kDigitBits> digits;
   tile.for_each_in_stripe([&](int i, u32 offset) {
     const Key key = shared.keys[threadIdx.x + offset];
@@ -116,28 +169,31 @@ __device__ void sweep_tile(const SweepParams& params, const Pass& pass, u32 numb
     (out + shared.slot_to_index[digit])[offset] = key;
     digits.set(i, digit);
   });
-  if constexpr (Tuning::kHasPayload) move_payload(pass, tile, slots, digits, shared);
+  if constexpr (Tuning::kHasPayload) {
+    stage_payload<Bins>(from.payload, tile, slots, shared);
+    auto* payload_out = stripe_start<typename Tuning::Payload>(to.payload);
+    tile.for_each_in_stripe([&](int i, u32 offset) {
+      (payload_out + shared.slot_to_index[digits[i]])[offset] = shared.payload[threadIdx.x + offset];
+    });
+  }
 }
 
 template <class Tuning>
 __device__ void sort_sweep(const SweepParams& params, SweepStorage<Tuning>& shared) {
   const Pass pass = *params.pass;
   if (pass.action == PassAction::kSkip) return;
-  if (pass.action == PassAction::kCopy) {
-    const SortTile<Tuning> tile = tile_of<Tuning>(params, blockIdx.x);
-    tile.template copy<typename Tuning::Key>(pass.from.keys, pass.to.keys);
-    if (Tuning::kHasPayload) tile.template copy<typename Tuning::Payload>(pass.from.payload, pass.to.payload);
-    return;
-  }
+  if (pass.action == PassAction::kCopy) return tile_of<Tuning>(params, blockIdx.x).copy(pass.from, pass.to);
 
   // Tiles are claimed in order, so a tile waits only for blocks that are already running.
-  if (threadIdx.x == 0) shared.tile_number = atomicAdd(params.next_tile, 1);
+  if (threadIdx.x == 0) shared.claimed = atomicAdd(params.next_tile, 1);
   shared.ranker.clear();
   __syncthreads();
+  LookBackBins<Tuning> bins{params, pass, shared.claimed};
+  const SortTile<Tuning> tile = tile_of<Tuning>(params, bins.number);
   if (params.floating) {
-    sweep_tile<Tuning, FloatEncoding>(params, pass, shared.tile_number, shared);
+    sweep_tile<Tuning, FloatEncoding>(pass.from, pass.to, tile, params.place, bins, shared);
   } else {
-    sweep_tile<Tuning, IntegerEncoding>(params, pass, shared.tile_number, shared);
+    sweep_tile<Tuning, IntegerEncoding>(pass.from, pass.to, tile, params.place, bins, shared);
   }
 }
 

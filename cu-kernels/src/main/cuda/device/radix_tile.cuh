@@ -1,7 +1,7 @@
 // A sweep's tile, and the ways its items travel between global memory, registers and shared memory.
 #pragma once
 
-#include "common.cuh"
+#include "device/radix_key.cuh"
 
 namespace upsweep {
 
@@ -49,14 +49,19 @@ struct SortTile {
     }
   }
 
+  __device__ void copy(SortBuffers from, SortBuffers to) const {
+    copy_column<typename Tuning::Key>(from.keys, to.keys);
+    if (Tuning::kHasPayload) copy_column<typename Tuning::Payload>(from.payload, to.payload);
+  }
+
   // A null `from` stands for the indices.
   template <class T>
-  __device__ void copy(const void* from, void* to) const {
+  __device__ void copy_column(const void* from, void* to) const {
     if (from == to) return;
     const u64 index = first + threadIdx.x;
     T items[Tuning::kItems];
     for_each_in_stripe([&](int i, u32 offset) {
-      items[i] = from == nullptr ? T(index + offset) : __ldg(static_cast<const T*>(from) + index + offset);
+      items[i] = from == nullptr ? T(index + offset) : __ldcg(static_cast<const T*>(from) + index + offset);
     });
     for_each_in_stripe([&](int i, u32 offset) { __stcg(static_cast<T*>(to) + index + offset, items[i]); });
   }

@@ -29,12 +29,25 @@ __device__ inline u32 warp_match_bit(u32 digit, u32 mask) {
   return lanes;
 }
 
-__device__ inline u32 warp_match_digit(u32 digit) {
+// With masks that it knows, ptxas tests seven bits in one instruction. That takes every predicate register, and ptxas
+// 13.0 fails (C7600) if the code around keeps many conditions. Such code uses masks that it cannot see.
+__constant__ u32 opaque_masks[kDigitBits] = {1, 2, 4, 8, 16, 32, 64, 128};
+
+struct KnownBits {
+  __device__ u32 operator[](int bit) const { return 1u << bit; }
+};
+
+struct OpaqueBits {
+  __device__ u32 operator[](int bit) const { return opaque_masks[bit]; }
+};
+
+template <class Bits>
+__device__ u32 warp_match_digit(u32 digit, Bits bits) {
   u32 peers = kFullMask;
 #pragma unroll
   for (int bit = 0; bit < kDigitBits; bit += 2) {
-    const u32 low = warp_match_bit(digit, 1u << bit);
-    const u32 high = warp_match_bit(digit, 2u << bit);
+    const u32 low = warp_match_bit(digit, bits[bit]);
+    const u32 high = warp_match_bit(digit, bits[bit + 1]);
     // A three-way and, which the compiler does not form by itself.
     asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(peers) : "r"(low), "r"(high));
   }

@@ -16,6 +16,11 @@ public enum KeyType {
     };
   }
 
+  /** Below this many items, finishing in shared memory saves less than its launches cost. */
+  long fewestToFinish() {
+    return bytes() == Integer.BYTES ? 1 << 23 : 1 << 19;
+  }
+
   /** The kernels' {@code floating} parameter. */
   long floating() {
     return this == F32 || this == F64 ? 1 : 0;

@@ -6,13 +6,18 @@ import dev.upsweep.cuda.launch.Launcher;
 public final class RadixSort {
   /*
    * An input that fits one block is one launch. For any other, a first kernel counts the digits
-   * and plans the passes on the device, and a sweep is queued for every byte of the key. The plan
-   * tells each sweep which buffers to use, or to do nothing, so the launches depend on the
-   * arguments alone: the host never waits, and a recording of them can be replayed.
+   * and plans the passes on the device, and a sweep is queued for every byte of the key. A long
+   * input also gets the kernels that finish it in shared memory, so that the plan can leave out the
+   * low bytes' sweeps. The plan tells each kernel which buffers to use, or to do nothing, so the
+   * launches depend on the arguments alone: the host never waits, and a recording of them can be
+   * replayed. docs/sorting.md explains the method.
    */
 
   /** A look-back status counts in 30 bits, so a sweep takes a longer input in portions. */
   private static final long PORTION_LIMIT = (1L << 30) - 1;
+
+  /** A small sort gets a block for this many items. */
+  private static final long SLICE_ITEMS = 128;
 
   private RadixSort() {}
 
@@ -52,9 +57,9 @@ public final class RadixSort {
     Buffers in = new Buffers(keysIn, payloadBytes == 0 ? 0 : payloadIn);
     Buffers out = new Buffers(keysOut, payloadBytes == 0 ? 0 : payloadOut);
     Job job = new Job(type, type.flip(descending), payloadBytes, count, in, out);
-    SortKernel block = SortKernel.block(type);
+    SortKernel block = SortKernel.block(gpu, type, payloadBytes);
     if (count <= block.tile()) {
-      job.sortInOneBlock(gpu, block);
+      job.sortInOneLaunch(gpu, block);
     } else {
       job.sortBySweeps(gpu, SortKernel.sweep(gpu, type, payloadBytes, count));
     }
@@ -65,10 +70,12 @@ public final class RadixSort {
   private record Job(
       KeyType type, long flip, int payloadBytes, long count, Buffers in, Buffers out) {
 
-    void sortInOneBlock(Launcher gpu, SortKernel block) {
+    void sortInOneLaunch(Launcher gpu, SortKernel block) {
+      // Every block reads all the input, so a second one could find it overwritten.
+      boolean inPlace = in.keys == out.keys || (payloadBytes != 0 && in.payload == out.payload);
       block.launch(
           gpu,
-          1,
+          inPlace ? 1 : block.residentGrid(gpu, (count - 1) / SLICE_ITEMS + 1),
           in.keys,
           in.payload,
           out.keys,
@@ -82,8 +89,12 @@ public final class RadixSort {
     void sortBySweeps(Launcher gpu, SortKernel sweep) {
       long portionTiles = PORTION_LIMIT / sweep.tile();
       long portionItems = portionTiles * sweep.tile();
-      SweepControl layout =
-          new SweepControl(sweep.tiles(count), (count - 1) / portionItems + 1, type.bytes());
+      SortKernel finish = SortKernel.finish(gpu, type, payloadBytes);
+      boolean mayFinish = count >= type.fewestToFinish();
+      long windows = mayFinish ? (count - 1) / finish.window() + 1 : 0;
+      SortControl layout =
+          new SortControl(
+              sweep.tiles(count), (count - 1) / portionItems + 1, type.bytes(), windows);
       Buffers spare =
           new Buffers(
               gpu.scratch(count * type.bytes()),
@@ -91,7 +102,7 @@ public final class RadixSort {
       long control = gpu.scratch(layout.bytes());
 
       gpu.zero(control, layout.bytes());
-      plan(gpu, spare, control, layout);
+      plan(gpu, spare, control, layout, mayFinish ? finish.tile() : 0);
       for (int place = 0; place < layout.places(); place++) {
         for (long portion = 0; portion < layout.portions(); portion++) {
           long first = portion * portionItems;
@@ -110,13 +121,17 @@ public final class RadixSort {
               control + layout.sweepCounter(portion, place));
         }
       }
+      if (mayFinish) {
+        finish(gpu, finish, spare, control, layout);
+      }
     }
 
-    private void plan(Launcher gpu, Buffers spare, long control, SweepControl layout) {
+    private void plan(
+        Launcher gpu, Buffers spare, long control, SortControl layout, long groupCapacity) {
       SortKernel plan = SortKernel.plan(type);
       plan.launch(
           gpu,
-          Math.min(plan.tiles(count), (long) gpu.multiprocessors() * plan.residentBlocks()),
+          plan.residentGrid(gpu, plan.tiles(count)),
           in.keys,
           in.payload,
           out.keys,
@@ -128,7 +143,32 @@ public final class RadixSort {
           flip,
           control + layout.binStarts(0, 0),
           control + layout.pass(0),
-          control + layout.planCounter());
+          control + layout.planCounter(),
+          control + layout.finishPlan(),
+          groupCapacity);
+    }
+
+    private void finish(
+        Launcher gpu, SortKernel finish, Buffers spare, long control, SortControl layout) {
+      long[] parameters = {
+        out.keys,
+        out.payload,
+        spare.keys,
+        spare.payload,
+        count,
+        type.floating(),
+        flip,
+        payloadBytes,
+        control + layout.finishPlan(),
+        finish.window(),
+        control + layout.lastGroups(),
+        control + layout.longWindows()
+      };
+      SortKernel cut = SortKernel.cut(type);
+      SortKernel overflow = SortKernel.overflow(type, payloadBytes);
+      cut.launch(gpu, cut.tiles(2 * layout.windows()), parameters);
+      finish.launch(gpu, layout.windows(), parameters);
+      overflow.launch(gpu, overflow.residentGrid(gpu, layout.windows()), parameters);
     }
   }
 }

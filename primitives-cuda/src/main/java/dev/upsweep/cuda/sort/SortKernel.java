@@ -1,47 +1,94 @@
 package dev.upsweep.cuda.sort;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import dev.upsweep.cuda.launch.Launcher;
 import dev.upsweep.kernels.KernelCatalog;
 import dev.upsweep.kernels.KernelSpec;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 
 /** A row of {@code sort.kernels}, read once. */
-record SortKernel(KernelSpec spec, int threads, int tile, int residentBlocks, int sharedBytes) {
-  private static final Map<String, SortKernel> ROWS =
+record SortKernel(
+    KernelSpec spec, int threads, int tile, int window, int residentBlocks, int sharedBytes) {
+  private record Role(String stage, int keyBytes, int payloadBytes) {}
+
+  /** The rows that do each job, from the largest tile to the smallest. */
+  private static final Map<Role, List<SortKernel>> ROWS =
       KernelCatalog.family("sort").kernels().stream()
-          .collect(Collectors.toUnmodifiableMap(KernelSpec::name, SortKernel::read));
+          .collect(
+              groupingBy(
+                  spec -> new Role(spec.text("stage"), spec.number("key"), spec.number("payload")),
+                  mapping(SortKernel::read, toList())));
 
   private static SortKernel read(KernelSpec spec) {
     int threads = spec.number("threads");
     int tile = threads * spec.number("items");
-    return new SortKernel(spec, threads, tile, spec.number("blocks"), spec.number("shared"));
+    int window = threads * spec.number("window");
+    return new SortKernel(
+        spec, threads, tile, window, spec.number("blocks"), spec.number("shared"));
   }
 
-  private static SortKernel named(String name) {
-    return Objects.requireNonNull(ROWS.get(name), name);
+  private static List<SortKernel> rows(String stage, KeyType type, int payloadBytes) {
+    return Objects.requireNonNull(ROWS.get(new Role(stage, type.bytes(), payloadBytes)), stage);
   }
 
-  static SortKernel block(KeyType type) {
-    return named(type.bytes() == Integer.BYTES ? "sort_block_k4" : "sort_block_k8");
+  /** Block and finish rows with a payload serve both of its widths. */
+  private static int anyWidth(int payloadBytes) {
+    return payloadBytes == 0 ? 0 : Long.BYTES;
+  }
+
+  static SortKernel block(Launcher gpu, KeyType type, int payloadBytes) {
+    return largest(rows("block", type, anyWidth(payloadBytes)), row -> row.fits(gpu));
   }
 
   static SortKernel plan(KeyType type) {
-    return named(type.bytes() == Integer.BYTES ? "sort_plan_k4" : "sort_plan_k8");
+    return rows("plan", type, 0).get(0);
+  }
+
+  /** Larger tiles are faster once there are enough to occupy half the card. */
+  static SortKernel sweep(Launcher gpu, KeyType type, int payloadBytes, long count) {
+    return largest(
+        rows("sweep", type, payloadBytes),
+        row -> row.fits(gpu) && 2 * row.tiles(count) >= gpu.multiprocessors());
+  }
+
+  static SortKernel cut(KeyType type) {
+    return rows("cut", type, 0).get(0);
+  }
+
+  static SortKernel finish(Launcher gpu, KeyType type, int payloadBytes) {
+    return largest(rows("finish", type, anyWidth(payloadBytes)), row -> row.fits(gpu));
+  }
+
+  static SortKernel overflow(KeyType type, int payloadBytes) {
+    return rows("overflow", type, payloadBytes).get(0);
+  }
+
+  /** The smallest row runs on every card, so it needs no test. */
+  private static SortKernel largest(List<SortKernel> rows, Predicate<SortKernel> suits) {
+    int index = 0;
+    while (index < rows.size() - 1 && !suits.test(rows.get(index))) {
+      index++;
+    }
+    return rows.get(index);
   }
 
   /**
-   * Large tiles are faster once there are enough to occupy half the card, provided that a
-   * multiprocessor holds two, so that one computes while the other waits for memory.
+   * A row meant for several blocks a multiprocessor needs room for two, so that one computes while
+   * the other waits for memory.
    */
-  static SortKernel sweep(Launcher gpu, KeyType type, int payloadBytes, long count) {
-    String stem = "sort_sweep_k" + type.bytes() + "_p" + payloadBytes;
-    SortKernel large = named(stem + "_large");
-    boolean pays =
-        2 * large.tiles(count) >= gpu.multiprocessors()
-            && 2 * large.sharedBytes <= gpu.sharedBytesLimit();
-    return pays ? large : named(stem + "_small");
+  private boolean fits(Launcher gpu) {
+    return Math.min(residentBlocks, 2) * sharedBytes <= gpu.sharedBytesLimit();
+  }
+
+  /** Enough blocks for so many pieces of work, but no more than the card runs at once. */
+  long residentGrid(Launcher gpu, long pieces) {
+    return Math.min(pieces, (long) gpu.multiprocessors() * residentBlocks);
   }
 
   long tiles(long count) {

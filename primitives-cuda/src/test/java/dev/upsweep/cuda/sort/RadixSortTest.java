@@ -45,12 +45,12 @@ class RadixSortTest {
     "I64, true, 0, 7fffffffffffffff",
     "F64, true, 1, ffffffffffffffff"
   })
-  void aSmallInputIsOneBlock(KeyType type, boolean descending, long floating, String flip) {
+  void aSmallInputIsOneLaunch(KeyType type, boolean descending, long floating, String flip) {
     RadixSort.sort(gpu, type, descending, 129, KEYS_IN, KEYS_OUT, 8, PAYLOAD_IN, PAYLOAD_OUT);
 
     assertThat(gpu.scratch).isEmpty();
     assertThat(gpu.launches).hasSize(1);
-    assertThat(gpu.launches.get(0).blocks).isEqualTo(1);
+    assertThat(gpu.launches.get(0).blocks).isEqualTo(2);
     assertThat(gpu.launches.get(0).fields)
         .containsExactly(
             KEYS_IN,
@@ -64,13 +64,53 @@ class RadixSortTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "0x200, 0, 0x400, 128",
+    "0x100, 0, 0x400, 1",
+    "0x200, 4, 0x300, 1",
+    "0x200, 0, 0x300, 128"
+  })
+  void aSmallSortHasOneBlockIfEitherColumnIsInPlace(
+      long keysOut, int payloadBytes, long payloadOut, long blocks) {
+    RadixSort.sort(
+        gpu, KeyType.I64, false, 1 << 14, KEYS_IN, keysOut, payloadBytes, PAYLOAD_IN, payloadOut);
+    assertThat(gpu.launches).extracting(Launch::blocks).containsExactly(blocks);
+  }
+
+  @ParameterizedTest
+  @MethodSource("widths")
+  void aLongInputIsFinishedInWindowsThatCoverItAndFitABlock(KeyType type, int payloadBytes) {
+    long fewest = type.fewestToFinish();
+    List<Launch> shorter = sort(new Recording(HOPPER_SHARED_BYTES), type, payloadBytes, fewest - 1);
+    assertThat(shorter).hasSize(1 + type.bytes());
+    assertThat(shorter.get(0).fields.get(13)).as("the group capacity").isZero();
+
+    long count = fewest + 1;
+    List<Launch> launches = sort(gpu, type, payloadBytes, count);
+    List<Long> plan = launches.get(0).fields;
+    List<Launch> after = launches.subList(1 + type.bytes(), launches.size());
+    assertThat(after).extracting(Launch::stage).containsExactly("cut", "finish", "overflow");
+    Launch finish = after.get(1);
+    assertThat(after).allMatch(launch -> launch.fields.equals(finish.fields));
+    assertThat(finish.fields.subList(0, 7)).isEqualTo(plan.subList(2, 9));
+    assertThat(finish.fields.subList(7, 9)).containsExactly((long) payloadBytes, plan.get(12));
+
+    long window = finish.fields.get(9);
+    assertThat(plan.get(13)).isEqualTo(finish.tile()).isGreaterThanOrEqualTo(window);
+    assertThat(finish.blocks * window).isBetween(count, count + window - 1);
+    assertThat(after.get(0).blocks * after.get(0).tile()).isGreaterThanOrEqualTo(2 * finish.blocks);
+    assertThat(finish.kernel.number("payload") != 0).isEqualTo(payloadBytes != 0);
+    assertThat(after.get(2).kernel.number("payload")).isEqualTo(payloadBytes);
+  }
+
+  @ParameterizedTest
   @MethodSource("widths")
   void oneItemMoreThanABlockHoldsTakesAPlanAndASweepAByte(KeyType type, int payloadBytes) {
-    int most = SortKernel.block(type).tile();
+    int most = SortKernel.block(gpu, type, payloadBytes).tile();
     assertThat(sort(new Recording(HOPPER_SHARED_BYTES), type, payloadBytes, most)).hasSize(1);
 
     List<Launch> launches = sort(gpu, type, payloadBytes, most + 1);
-    assertThat(launches.get(0).kernel.text("stage")).isEqualTo("plan");
+    assertThat(launches.get(0).stage()).isEqualTo("plan");
     assertThat(launches.subList(1, launches.size()))
         .hasSize(type.bytes())
         .allSatisfy(
@@ -79,6 +119,19 @@ class RadixSortTest {
               assertThat(sweep.kernel.number("key")).isEqualTo(type.bytes());
               assertThat(sweep.kernel.number("payload")).isEqualTo(payloadBytes);
             });
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "227, 28, large",
+    "163, 28, medium",
+    "99, 28, small",
+    "227, 20, medium",
+    "227, 19, small"
+  })
+  void aSweepHasTheLargestTileThatSuitsTheCardAndTheInput(int sharedKib, int log2, String size) {
+    List<Launch> launches = sort(new Recording(sharedKib << 10), KeyType.I32, 0, 1L << log2);
+    assertThat(launches.get(1).kernel.name()).isEqualTo("sort_sweep_k4_p0_" + size);
   }
 
   @Test
@@ -111,12 +164,17 @@ class RadixSortTest {
     used.add(new Range(plan.get(9), 8 * 2048));
     used.add(new Range(plan.get(10), 8 * 48));
     used.add(new Range(plan.get(11), 4));
+    used.add(new Range(plan.get(12), 28));
+    for (Launch finish : ofStage("finish", launches)) {
+      used.add(new Range(finish.fields.get(10), finish.blocks * 16));
+      used.add(new Range(finish.fields.get(11), finish.blocks * 4));
+    }
 
     long place = 0;
     long covered = 0;
     long binStarts = plan.get(9);
-    for (Launch sweep : launches.subList(1, launches.size())) {
-      long tile = (long) sweep.kernel.number("threads") * sweep.kernel.number("items");
+    for (Launch sweep : ofStage("sweep", launches)) {
+      long tile = sweep.tile();
       long items = sweep.fields.get(4);
       assertThat(sweep.fields.subList(0, 6))
           .containsExactly(plan.get(10) + place * 48, place, 1L, covered, items, binStarts);
@@ -181,7 +239,19 @@ class RadixSortTest {
     return gpu.launches;
   }
 
-  private record Launch(KernelSpec kernel, long blocks, int shared, List<Long> fields) {}
+  private static List<Launch> ofStage(String stage, List<Launch> launches) {
+    return launches.stream().filter(launch -> launch.stage().equals(stage)).toList();
+  }
+
+  private record Launch(KernelSpec kernel, long blocks, int shared, List<Long> fields) {
+    String stage() {
+      return kernel.text("stage");
+    }
+
+    long tile() {
+      return (long) kernel.number("threads") * kernel.number("items");
+    }
+  }
 
   private record Range(long start, long bytes) {}
 
@@ -214,7 +284,7 @@ class RadixSortTest {
 
     @Override
     public void zero(long address, long bytes) {
-      assertThat(launches).noneMatch(launch -> launch.kernel.text("stage").equals("plan"));
+      assertThat(launches).noneMatch(launch -> launch.stage().equals("plan"));
       zeroed.add(new Range(address, bytes));
     }
 

@@ -3,15 +3,22 @@ package dev.upsweep.cuda.sort;
 /**
  * Where the kernels of one sort keep what they tell each other, as offsets into a single block of
  * scratch memory that starts zeroed: the look-back statuses of each tile, the bin starts of each
- * portion and place, the pass planned for each place, and a block counter for each launch.
+ * portion and place, the pass planned for each place, the last group of each window, the list of
+ * those that overflow, the plan of the finish, and a block counter for each launch.
  */
-record SweepControl(long tiles, long portions, int places) {
+record SortControl(long tiles, long portions, int places, long windows) {
   private static final long BINS = 256;
   private static final long STATUS_BYTES = BINS * Integer.BYTES;
   private static final long BIN_START_BYTES = BINS * Long.BYTES;
 
   /** The size of {@code Pass} in radix_plan.cuh. */
   private static final long PASS_BYTES = 48;
+
+  /** The size of {@code FinishPlan} in radix_plan.cuh. */
+  private static final long FINISH_BYTES = 28;
+
+  /** The size of {@code Group} in radix_finish.cuh. */
+  private static final long GROUP_BYTES = 16;
 
   long statuses(long tile) {
     return tile * STATUS_BYTES;
@@ -26,8 +33,20 @@ record SweepControl(long tiles, long portions, int places) {
     return binStarts(portions + 1, 0) + place * PASS_BYTES;
   }
 
-  long planCounter() {
+  long lastGroups() {
     return pass(places);
+  }
+
+  long longWindows() {
+    return lastGroups() + windows * GROUP_BYTES;
+  }
+
+  long finishPlan() {
+    return longWindows() + windows * Integer.BYTES;
+  }
+
+  long planCounter() {
+    return finishPlan() + FINISH_BYTES;
   }
 
   long sweepCounter(long portion, int place) {
