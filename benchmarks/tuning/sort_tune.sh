@@ -21,8 +21,8 @@ sweep_candidates() {
     ((widest == 4)) || shapes="256,27,3 256,31,3 256,43,2 384,22,2 384,26,2 512,19,2"
     for shape in $shapes; do for window in 2 4; do for prefetch in 0 32; do
       IFS=, read -r threads items blocks <<<"$shape"
-      echo "sweep_k${key}_p${payload}_${threads}x${items}x${blocks}_w${window}_f$prefetch precompiled sweep $key $payload" \
-        "$threads $items $blocks $window 0 0 $prefetch $((threads * (32 + items * widest) + 2624))"
+      echo "sweep_k${key}_p${payload}_${threads}x${items}x${blocks}_w${window}_f$prefetch precompiled sweep" \
+        "$key $payload $threads $items $blocks $window 0 0 $prefetch $((threads * (32 + items * widest) + 2624))"
     done; done; done
   done; done
 }
@@ -35,7 +35,8 @@ finish_candidates() {
     ((word == 4)) || shapes="256,38,2,32,28 256,25,3,16,20 384,26,2,22,20 512,19,2,16,12"
     for shape in $shapes; do for run in 9 11 13 17; do
       IFS=, read -r threads items blocks window bins <<<"$shape"
-      local interpolation=$((threads * (4 * bins + items * word) + 512)) digits=$((threads * (32 + items * (key + 2)) + 32))
+      local interpolation=$((threads * (4 * bins + items * word) + 512))
+      local digits=$((threads * (32 + items * (key + 2)) + 32))
       echo "finish_k${key}_p${payload}_${threads}x${items}x${blocks}_b${bins}_r$run precompiled finish $key $payload" \
         "$threads $items $blocks $window $bins $run 64 $((interpolation > digits ? interpolation : digits))"
     done; done

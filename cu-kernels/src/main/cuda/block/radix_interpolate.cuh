@@ -126,7 +126,9 @@ class Interpolation {
     if (crowded && Tuning::kHasPayload) return false;
     for_each_position<Tuning>(count, [&](int i, u32 position) {
       const int bin = bin_of(offsets[i]);
-      if (!Sliced || u32(bin) < kCounters) shared.words[atomicAdd(&shared.counters[bin], 1)] = word(offsets[i], position);
+      if (!Sliced || u32(bin) < kCounters) {
+        shared.words[atomicAdd(&shared.counters[bin], 1)] = word(offsets[i], position);
+      }
     });
     if (threadIdx.x < kRun) shared.words[size + threadIdx.x] = kAllOnes<Word>;
     __syncthreads();

@@ -46,7 +46,8 @@ __device__ void sort_cut(const FinishParams& params, NoStorage&) {
   const Key* keys = static_cast<const Key*>(params.swept().keys);
   const KeyOrder<Key> order(params.floating, params.flip);
   const auto group_at = [&](u64 distance) {
-    return order.encode_with_nans(__ldg(keys + (forward ? last + distance : last - distance))) >> kDigitBits * low_places;
+    const Key key = __ldg(keys + (forward ? last + distance : last - distance));
+    return order.encode_with_nans(key) >> kDigitBits * low_places;
   };
 
   // Distances from `last`. The first probe settles that most groups end nearby.
