@@ -21,8 +21,8 @@ struct SegmentedScanParams {
   u64* mirror;
 };
 
-// The total of a row or more, with marks that are 0 unless it holds a head. If they `Count`, the marks of a warp's rows
-// add up to its heads. They are kept in words, so that nothing is padded.
+// The total of a row or more, with marks that are 0 unless it holds a head. If they `Count`, they are its number of
+// heads. They are kept in words, so that nothing is padded.
 template <class T, bool Counts>
 struct Marked {
   T value;
@@ -53,7 +53,7 @@ struct Restarting {
 template <class Tiling, int Batch, bool Reduces, class T, class Op>
 class SegmentedTile {
   static constexpr int kCount = Tiling::kPackItems;
-  static constexpr int kFew = Batch * kCount <= 16 ? Batch : 16 / kCount;
+  static constexpr int kFew = Batch < 4 ? Batch : 4;
   static_assert(Tiling::kPacks * kCount <= 64 && Batch * kCount <= 32, "heads are the bits of a word");
   // A pack is parked in parts of at most 16 bytes, which keeps the lanes in different banks.
   static constexpr int kPackWords = kWordsIn<T[kCount]>;
@@ -63,6 +63,8 @@ class SegmentedTile {
  public:
   struct Storage {
     Part parked[Tiling::kWarps][Tiling::kPacks][kParts][kWarp];
+    // How many of the warp's heads precede each pack.
+    u16 ranks[Reduces ? Tiling::kPacks : 1][Tiling::kThreads];
     Marked<T, Reduces> ends[Tiling::kRowsInLane * kWarp + 1];
   };
 
@@ -78,29 +80,32 @@ class SegmentedTile {
       u32 heads = load.template flagged_tile<Full>(tile_.thread_first() + offset, tile_.thread_valid() - offset, items);
       heads |= tile_.thread_first() + offset == 0;
       heads_ |= u64(heads) << first * kCount;
+      int ranks[kAtOnce];
+      const int in_batch = Reduces ? rank_packs<kCount>(heads, ranks) : 0;
+      int row_start = 0;
 #pragma unroll
       for (int p = 0; p < kAtOnce; ++p) {
         const Restarts restarts(of_pack(heads, p));
         warp_upsweep<Full>(items[p], tile_.row_valid(first + p), op_, restarts);
+        int marks = restarts.any();
+        if constexpr (Reduces) {
+          shared_.ranks[first + p][threadIdx.x] = warp_heads_ + ranks[p];
+          // This is right in the last lane, whose pack ends the row.
+          marks = ranks[p] + __popc(of_pack(heads, p)) - row_start;
+          row_start += marks;
+        }
         if (lane_id() == kWarp - 1) {
           auto& total = shared_.ends[Tiling::row(first + p) + 1];
           total.value = items[p][kCount - 1];
-          total.mark(restarts.any());
+          total.mark(marks);
         }
-        rows_with_heads_ |= u32(restarts.any()) << (first + p);
         park(first + p, items[p]);
       }
+      warp_heads_ += in_batch;
     }
   }
 
-  // Returns how many heads the warp has.
-  __device__ __forceinline__ int count_heads() {
-    const int heads = warp_inclusive_sum(__popcll(heads_));
-    if (lane_id() == kWarp - 1 && heads != 0) {
-      shared_.ends[Tiling::row(__ffs(rows_with_heads_))].mark(heads + 1 - __popc(rows_with_heads_));
-    }
-    return shuffle_from(heads, kWarp - 1);
-  }
+  __device__ int warp_heads() const { return warp_heads_; }
 
   template <bool Inner, class Store>
   __device__ __forceinline__ void store_prefixes(bool is_exclusive, const T& init, const Store& store) const {
@@ -124,7 +129,9 @@ class SegmentedTile {
   __device__ __forceinline__ const T* pack_totals(bool is_last_tile, Finish finish) const {
     constexpr int kAtOnce = Inner ? kFew : 1;
     T* packed = reinterpret_cast<T*>(shared_.parked[warp_id()]);
-    for_each_group<Inner, kAtOnce>([&](int first, u32 heads, const int (&ranks)[kAtOnce]) {
+#pragma unroll 1
+    for (int first = 0; first < Tiling::kPacks && (Inner || tile_.row_valid(first) > 0); first += kAtOnce) {
+      const u32 heads = u32(heads_ >> first * kCount);
       T items[kAtOnce][kCount];
 #pragma unroll
       for (int p = 0; p < kAtOnce; ++p) unpark(first + p, items[p]);
@@ -132,7 +139,7 @@ class SegmentedTile {
 #pragma unroll
       for (int p = 0; p < kAtOnce; ++p) {
         const T before = downsweep<Inner>(first + p, of_pack(heads, p), items[p]);
-        Cursor<T> next(packed + ranks[p]);
+        Cursor<T> next(packed + shared_.ranks[first + p][threadIdx.x]);
 #pragma unroll
         for (int i = 0; i < kCount; ++i) {
           next.append_if(heads & 1u << (p * kCount + i), i == 0 ? before : items[p][i == 0 ? 0 : i - 1]);
@@ -140,22 +147,22 @@ class SegmentedTile {
           if (!Inner && is_last_tile && is_last) finish(items[p][i], next - Cursor<T>(packed));
         }
       }
-    });
+    }
+    __syncwarp();
     return packed;
   }
 
   // Lists the places, among the warp's items, of its first heads.
   __device__ __forceinline__ void list_places(u16* places, int limit) const {
     __syncwarp();
-    for_each_group<true, kFew>([&](int first, u32 heads, const int (&ranks)[kFew]) {
-#pragma unroll
-      for (int p = 0; p < kFew; ++p) {
-        const int before = (first + p) * Tiling::kRowItems + lane_id() * kCount - 1;
-        int rank = ranks[p];
 #pragma unroll 1
-        for (u32 left = of_pack(heads, p); left != 0 && rank < limit; left &= left - 1) places[rank++] = before + __ffs(left);
-      }
-    });
+    for (int p = 0; p < Tiling::kPacks && tile_.row_valid(p) > 0; ++p) {
+      const int before = p * Tiling::kRowItems + lane_id() * kCount - 1;
+      int rank = shared_.ranks[p][threadIdx.x];
+#pragma unroll 1
+      for (u32 left = of_pack(heads_, p); left != 0 && rank < limit; left &= left - 1) places[rank++] = before + __ffs(left);
+    }
+    __syncwarp();
   }
 
   // Room for the places of all the warp's heads, once its totals are stored.
@@ -187,35 +194,19 @@ class SegmentedTile {
     return warp_downsweep<Inner>(items, tile_.row_valid(pack), prefixes, op_, Restarts(heads));
   }
 
-  // Calls visit(first pack, its group's heads, how many of the warp's heads precede each pack).
-  template <bool All, int Packs, class Visit>
-  __device__ __forceinline__ void for_each_group(Visit visit) const {
-    int earlier = 0;
-#pragma unroll 1
-    for (int first = 0; first < Tiling::kPacks && (All || tile_.row_valid(first) > 0); first += Packs) {
-      const u32 heads = u32(heads_ >> first * kCount);
-      int ranks[Packs];
-      const int count = rank_packs<kCount>(heads, ranks);
-#pragma unroll
-      for (int p = 0; p < Packs; ++p) ranks[p] += earlier;
-      visit(first, heads, ranks);
-      earlier += count;
-    }
-    __syncwarp();
-  }
-
   const Tile<Tiling> tile_;
   Storage& shared_;
   const Op op_;
   u64 heads_ = 0;
-  u32 rows_with_heads_ = 0;
+  int warp_heads_ = 0;
 };
 
 // Copies the key at each of a warp's heads. The first few are read before the tile waits for its place, while they are
 // still in the cache. Any others are read afterwards.
 template <class Tiling, class Carry>
 class RunKeys {
-  static constexpr int kInLane = Tiling::kWarpItems < 512 ? 1 : Tiling::kWarpItems < 1024 ? 2 : 3;
+  // Enough for runs of 16 items, with some to spare.
+  static constexpr int kInLane = Tiling::kWarpItems / (16 * kWarp) + 1;
   static constexpr int kAtOnce = kInLane * kWarp;
 
  public:
@@ -293,7 +284,7 @@ __device__ __forceinline__ void scan_segments(const SegmentedScanParams& params,
   } else {
     part.template upsweep<false>(load);
   }
-  const int heads = Reduces ? part.count_heads() : 0;
+  const int heads = part.warp_heads();
   const RunKeys<Tiling, Carry> keys(tile, heads);
 
   __syncthreads();

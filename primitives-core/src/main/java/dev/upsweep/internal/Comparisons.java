@@ -1,5 +1,7 @@
 package dev.upsweep.internal;
 
+import dev.upsweep.Cmp;
+
 import dev.upsweep.spi.Step;
 
 import dev.upsweep.Fn2;
@@ -12,7 +14,7 @@ final class Comparisons {
   private Comparisons() {}
 
   /** Negative, zero or positive at each index, for two nodes of one type and extent. */
-  static Node compared(Node a, Node b) {
+  private static Node compared(Node a, Node b) {
     Node result = comparedLeaves(a.leaf(0), b.leaf(0));
     for (int leaf = 1; leaf < a.type().leaves().size(); leaf++) {
       result =
@@ -23,20 +25,34 @@ final class Comparisons {
     return result;
   }
 
+  /** Whether {@code a} is the lower. For one leaf it is one function, which folds to one test. */
+  static Node below(Node a, Node b) {
+    return a.type().leaves().size() == 1
+        ? a.leaf(0).zip(b.leaf(0), precedes(natural(a.type().leaves().get(0))))
+        : compared(a, b).map((Integer sign) -> sign < 0);
+  }
+
+  static <T> Fn2<T, T, Boolean> precedes(Cmp<T> order) {
+    return (a, b) -> order.compare(a, b) < 0;
+  }
+
   private static Node comparedLeaves(Node a, Node b) {
-    Storage type = a.type().leaves().get(0);
-    Fn2<?, ?, Integer> compare =
+    Cmp<?> order = natural(a.type().leaves().get(0));
+    return Node.apply(UserFunction.ofComparison(order, a.type()), List.of(a, b));
+  }
+
+  private static Cmp<?> natural(Storage type) {
+    return
         switch (type.kind()) {
           case BOOLEAN -> (Boolean x, Boolean y) -> Boolean.compare(x, y);
           case FLOAT -> (Float x, Float y) -> Float.compare(x, y);
           case DOUBLE -> (Double x, Double y) -> Double.compare(x, y);
           case LONG ->
               type == Storage.U64
-                  ? (Fn2<Long, Long, Integer>) Long::compareUnsigned
-                  : (Fn2<Long, Long, Integer>) Long::compare;
+                  ? (Cmp<Long>) Long::compareUnsigned
+                  : (Cmp<Long>) Long::compare;
           default -> (Integer x, Integer y) -> Integer.compare(x, y);
         };
-    return a.zip(b, compare);
   }
 
   static Node differing(Node a, Node b) {

@@ -109,10 +109,10 @@ public final class Histograms {
       Node limits = steps.resident(withOneZero(sides.get(1)));
       Node isRising =
           Ordering.ASCENDING
-              .compared(Comparisons.previous(limits), limits)
+              .precedes(limits, Comparisons.previous(limits))
               .zip(
                   limits.converted(ElementType.of(Storage.F64)),
-                  (Integer sign, Double edge) -> sign <= 0 && !edge.isNaN());
+                  (Boolean falls, Double edge) -> !falls && !edge.isNaN());
       Node checked = Node.indices(limits.extent()).zip(isRising, Histograms::requireRising);
       return counts(
           steps, withOneZero(sides.get(0)), steps.evaluated(limits.at(checked)), bins, out);

@@ -51,21 +51,16 @@ public record Ordering(@Nullable Fn<?, ?> key, boolean descending, @Nullable Cmp
   KeyOrder bind(Call call, ElementType keys) {
     Cmp<?> comparator = comparator(keys);
     BoundFunction precedes =
-        comparator == null ? null : call.bind(UserFunction.of(precedes(comparator), keys, keys));
+        comparator == null ? null : call.bind(UserFunction.of(Comparisons.precedes(comparator), keys, keys));
     return new KeyOrder(keys.leaves().size(), descending, precedes);
   }
 
-  private static <T> Fn2<T, T, Boolean> precedes(Cmp<T> order) {
-    return (a, b) -> order.compare(a, b) < 0;
-  }
-
-  /** Negative where {@code a} comes first, positive where {@code b} does, and otherwise zero. */
-  Node compared(Node a, Node b) {
-    if (custom != null) {
-      return Node.apply(UserFunction.ofComparison(custom, a.type()), List.of(a, b));
+  /** Whether {@code a} comes strictly before {@code b}. */
+  Node precedes(Node a, Node b) {
+    Cmp<?> comparator = comparator(a.type());
+    if (comparator != null) {
+      return a.zip(b, Comparisons.precedes(comparator));
     }
-    return descending
-        ? Comparisons.compared(keys(b), keys(a))
-        : Comparisons.compared(keys(a), keys(b));
+    return descending ? Comparisons.below(keys(b), keys(a)) : Comparisons.below(keys(a), keys(b));
   }
 }

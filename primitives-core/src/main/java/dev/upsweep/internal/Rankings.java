@@ -1,5 +1,7 @@
 package dev.upsweep.internal;
 
+import dev.upsweep.Fn2;
+
 import java.util.OptionalLong;
 
 import dev.upsweep.Pairs;
@@ -68,12 +70,16 @@ public final class Rankings {
   /** Whether a stable sort would put each item no later than the one at an index. */
   private static Node noLowerThan(Composition steps, Node items, Node index, Ordering order) {
     Extent all = items.extent();
-    return order
-        .compared(items, steps.evaluated(items.at(index)).broadcast(all))
+    Node pivot = steps.evaluated(items.at(index)).broadcast(all);
+    // A comparison of longs would cost the selection registers that it does not have.
+    Fn2<Long, Long, Boolean> isNoLater =
+        all.bound() <= Integer.MAX_VALUE ? (i, last) -> i.intValue() <= last.intValue() : (i, last) -> i <= last;
+    return Node.indices(all)
+        .zip(index.broadcast(all), isNoLater)
         .zip(
-            Node.indices(all),
-            index.broadcast(all),
-            (Integer sign, Long i, Long last) -> sign < (i <= last ? 1 : 0));
+            order.precedes(items, pivot),
+            order.precedes(pivot, items),
+            (Boolean winsTie, Boolean before, Boolean after) -> before || (winsTie && !after));
   }
 
   public static <T> Pairs<T, Long> top(

@@ -69,7 +69,7 @@ public final class Searches {
   }
 
   public static Scalar<Boolean> isSorted(StreamPolicy policy, Node xs, Ordering order) {
-    Node inOrder = order.compared(Comparisons.previous(xs), xs).map((Integer sign) -> sign <= 0);
+    Node inOrder = order.precedes(xs, Comparisons.previous(xs)).map((Boolean falls) -> !falls);
     return Reductions.orElse(policy, Comparisons.orFirst(inOrder), BuiltIn.AND, 1);
   }
 }

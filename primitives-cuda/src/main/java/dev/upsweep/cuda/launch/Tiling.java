@@ -23,7 +23,7 @@ record Tiling(KernelSpec spec, int threads, int packs, int packItems, int inline
    * How far ahead of its own tile a block has L2 fetch, in a kernel whose tiles wait for each
    * other.
    */
-  private static final int PREFETCH_BYTES = 2 << 20;
+  private static final int PREFETCH_BYTES = 1 << 20;
 
   /** Inlined instructions past which a kernel takes the driver more than about a second. */
   static final int MAX_INLINED = 8000;
