@@ -21,6 +21,7 @@
     <module>primitives-lambda</module>
     <module>primitives-core</module>
     <module>primitives-cpu-ref</module>
+    <module>primitives-cpu</module>
     <module>cu-kernels</module>
     <module>primitives-cuda</module>
     <module>test-data</module>
@@ -37,6 +38,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Makes -Dtest=OneClass work across the reactor. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+    <errorprone.options />
   </properties>
 
   <dependencyManagement>
@@ -54,6 +56,11 @@
       <dependency>
         <groupId>dev.upsweep</groupId>
         <artifactId>primitives-cpu-ref</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.upsweep</groupId>
+        <artifactId>primitives-cpu</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -256,7 +263,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.upsweep</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.upsweep ${errorprone.options}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>dev.upsweep</groupId>
+      <artifactId>primitives-cpu</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.upsweep</groupId>
       <artifactId>primitives-cuda</artifactId>
     </dependency>
   </dependencies>

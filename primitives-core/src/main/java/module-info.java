@@ -8,9 +8,11 @@ module dev.upsweep {
 
   exports dev.upsweep;
   exports dev.upsweep.spi to
+      dev.upsweep.cpu,
       dev.upsweep.cuda,
       dev.upsweep.reference;
   exports dev.upsweep.spi.host to
+      dev.upsweep.cpu,
       dev.upsweep.cuda,
       dev.upsweep.reference;
 

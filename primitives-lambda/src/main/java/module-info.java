@@ -9,6 +9,7 @@ module dev.upsweep.lambda {
 
   exports dev.upsweep.lambda to
       dev.upsweep,
+      dev.upsweep.cpu,
       dev.upsweep.cuda,
       dev.upsweep.reference;
 }

@@ -4,6 +4,7 @@ import dev.upsweep.internal.Backends;
 import dev.upsweep.internal.StreamPolicy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.Consumer;
 
 /**
@@ -12,7 +13,7 @@ import java.util.function.Consumer;
  */
 public sealed interface Policy permits Scope, StreamPolicy {
   /**
-   * The first GPU if it is usable. Otherwise it logs why, once, and is the reference. The system
+   * The first GPU if it is usable. Otherwise it logs why, once, and is {@link #cpu()}. The system
    * property {@code upsweep.policy}, or else the variable {@code UPSWEEP_POLICY}, overrides the
    * choice with a {@linkplain #name name} or {@code cuda}.
    */
@@ -34,17 +35,30 @@ public sealed interface Policy permits Scope, StreamPolicy {
     return Backends.policy("cuda", device);
   }
 
+  /** All cores: the calling thread, and those of the common {@link ForkJoinPool}. */
+  static Policy cpu() {
+    return Backends.policy("cpu", 0);
+  }
+
+  /**
+   * As {@link #cpu()}, on as many threads as the pool's parallelism. One of them is the caller's,
+   * which does all of the work if the pool is busy or shut down.
+   */
+  static Policy cpu(ForkJoinPool pool) {
+    return Backends.cpu(pool);
+  }
+
   /** Plain sequential Java: slow, and the definition of every result. */
   static Policy reference() {
     return Backends.policy("reference", 0);
   }
 
-  /** Each usable GPU, and then the reference. */
+  /** Each usable GPU, then the CPU, and then the reference. */
   static List<Policy> available() {
     return Backends.available();
   }
 
-  /** Such as "cuda:0" or "reference". */
+  /** Such as "cuda:0", "cpu" or "reference". */
   String name();
 
   /** Memory that holds zeros. */

@@ -5,14 +5,17 @@ import dev.upsweep.Policy;
 import dev.upsweep.PolicyUnavailableException;
 import dev.upsweep.spi.BackendProvider;
 import dev.upsweep.spi.Verifier;
+import dev.upsweep.spi.host.PooledProvider;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +25,7 @@ import java.util.stream.IntStream;
 /** Finds the backends, opens each device once, and makes the automatic choice. */
 public final class Backends {
   private static final String CUDA = "cuda";
+  private static final String CPU = "cpu";
   private static final String REFERENCE = "reference";
   private static final Pattern CUDA_NAME = Pattern.compile("cuda(?::(\\d{1,9}))?");
 
@@ -55,6 +59,19 @@ public final class Backends {
         .policy();
   }
 
+  public static Policy cpu(ForkJoinPool pool) {
+    Objects.requireNonNull(pool, "pool");
+    return new Device(((PooledProvider) provider(CPU)).open(pool)).root();
+  }
+
+  static boolean hasCpu() {
+    return PROVIDERS.containsKey(CPU);
+  }
+
+  private static String fallback() {
+    return hasCpu() ? CPU : REFERENCE;
+  }
+
   private static BackendProvider provider(String name) {
     BackendProvider provider = PROVIDERS.get(name);
     if (provider == null) {
@@ -77,14 +94,16 @@ public final class Backends {
         fallBack(e);
       }
     }
-    return policy(REFERENCE, 0);
+    return policy(fallback(), 0);
   }
 
   private static synchronized void fallBack(DeviceException reason) {
     if (!autoFellBack) {
       autoFellBack = true;
       System.getLogger("dev.upsweep")
-          .log(Level.INFO, "Using the CPU reference. " + reason.getMessage());
+          .log(
+              Level.INFO,
+              (hasCpu() ? "Using the CPU. " : "Using the CPU reference. ") + reason.getMessage());
     }
   }
 
@@ -93,17 +112,17 @@ public final class Backends {
     if (cuda.matches()) {
       return policy(CUDA, cuda.group(1) == null ? 0 : Integer.parseInt(cuda.group(1)));
     }
-    if (!name.equals(REFERENCE)) {
+    if (!name.equals(CPU) && !name.equals(REFERENCE)) {
       throw new IllegalArgumentException(
-          "upsweep.policy or UPSWEEP_POLICY is \"%s\"; it must be auto, cuda, cuda:N or reference"
+          "upsweep.policy or UPSWEEP_POLICY is \"%s\"; it must be auto, cuda, cuda:N, cpu or reference"
               .formatted(name));
     }
-    return policy(REFERENCE, 0);
+    return policy(name, 0);
   }
 
   public static List<Policy> available() {
     List<Policy> policies = new ArrayList<>();
-    for (String name : List.of(CUDA, REFERENCE)) {
+    for (String name : List.of(CUDA, CPU, REFERENCE)) {
       int devices = ifUsable(() -> provider(name).deviceCount()).orElse(0);
       IntStream.range(0, devices)
           .forEach(device -> ifUsable(() -> policy(name, device)).ifPresent(policies::add));

@@ -23,6 +23,7 @@ record PolicySettings(List<String> chosen, boolean requireGpu, String rehearse) 
   private static final String REHEARSE = "upsweep.rehearse";
   private static final String GPU = "cuda:";
   private static final String FIRST_GPU = GPU + 0;
+  private static final String CPU = "cpu";
   private static final String REFERENCE = "reference";
 
   static PolicySettings of(ExtensionContext context) {
@@ -62,6 +63,7 @@ record PolicySettings(List<String> chosen, boolean requireGpu, String rehearse) 
   // Listing what is available opens every GPU, so it is left for last.
   private static String requireKnown(String name) {
     if (isGpu(name)
+        || name.equals(CPU)
         || name.equals(REFERENCE)
         || name.equals(Rehearsal.NAME)
         || available().anyMatch(name::equals)) {
@@ -120,6 +122,7 @@ record PolicySettings(List<String> chosen, boolean requireGpu, String rehearse) 
       return Policy.cuda(Integer.parseInt(name.substring(GPU.length())));
     }
     return switch (name) {
+      case CPU -> Policy.cpu();
       case REFERENCE -> Policy.reference();
       case Rehearsal.NAME -> rehearsal();
       default ->

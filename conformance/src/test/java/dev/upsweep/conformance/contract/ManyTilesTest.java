@@ -4,6 +4,6 @@ import dev.upsweep.testkit.OnPolicies;
 import dev.upsweep.testkit.contract.ManyTilesContract;
 import org.junit.jupiter.api.Tag;
 
-@OnPolicies("cuda")
+@OnPolicies({"cuda", "cpu"})
 @Tag("sanitizer")
 class ManyTilesTest extends ManyTilesContract {}

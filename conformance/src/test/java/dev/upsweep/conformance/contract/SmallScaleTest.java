@@ -5,7 +5,7 @@ import dev.upsweep.testkit.contract.ScaleContract;
 import org.junit.jupiter.api.Tag;
 
 /** Checks the closed forms of {@link LargeScaleTest} where there is no GPU. */
-@OnPolicies("reference")
+@OnPolicies({"cpu", "reference"})
 @Tag("nogpu")
 class SmallScaleTest extends ScaleContract {
   SmallScaleTest() {

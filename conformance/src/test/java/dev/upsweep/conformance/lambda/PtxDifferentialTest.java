@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Generated lambdas give the JVM's bits and exceptions on a GPU. The rehearsal shows only that
  * their PTX assembles.
  */
-@OnPolicies({"cuda", "rehearsal"})
+@OnPolicies({"cuda", "cpu", "rehearsal"})
 class PtxDifferentialTest {
   private static final int EXPRESSIONS_PER_KERNEL = 24;
   private static final int PROGRAMS_PER_TEST = 20;

@@ -34,7 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What every backend offers for making, resizing, listing and limiting vectors. */
-@OnPolicies({"reference", "cuda"})
+@OnPolicies({"reference", "cpu", "cuda"})
 class MemoryTest extends OnOwnDevice {
   private static final int MIB = 1 << 20;
 

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** 64 threads on 8 streams: for a minute on a GPU, and for a moment on the reference. */
-@OnPolicies({"reference", "cuda"})
+@OnPolicies({"reference", "cpu", "cuda"})
 @Tag("long")
 class StressTest extends OnOwnDevice {
   private static final int THREADS = 64;

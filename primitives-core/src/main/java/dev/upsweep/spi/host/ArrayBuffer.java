@@ -82,6 +82,30 @@ public final class ArrayBuffer extends HostBuffer {
   }
 
   @Override
+  public void read(long first, int[] words, int at, int count) {
+    if (array instanceof float[] floats) {
+      for (int i = 0; i < count; i++) {
+        words[at + i] = Float.floatToRawIntBits(floats[(int) first + i]);
+      }
+    } else if (kind == Kind.INT) {
+      System.arraycopy(array, (int) first, words, at, count);
+    } else {
+      super.read(first, words, at, count);
+    }
+  }
+
+  @Override
+  public void read(long first, long[] words, int at, int count) {
+    if (array instanceof double[] doubles) {
+      for (int i = 0; i < count; i++) {
+        words[at + i] = Double.doubleToRawLongBits(doubles[(int) first + i]);
+      }
+    } else {
+      System.arraycopy(array, (int) first, words, at, count);
+    }
+  }
+
+  @Override
   public void write(long first, ByteBuffer chunk) {
     int at = (int) first;
     int count = chunk.limit() / elementBytes();
@@ -98,6 +122,30 @@ public final class ArrayBuffer extends HostBuffer {
       case LONG -> chunk.asLongBuffer().get((long[]) array, at, count);
       case FLOAT -> chunk.asFloatBuffer().get((float[]) array, at, count);
       case DOUBLE -> chunk.asDoubleBuffer().get((double[]) array, at, count);
+    }
+  }
+
+  @Override
+  public void write(long first, int[] words, int at, int count) {
+    if (array instanceof float[] floats) {
+      for (int i = 0; i < count; i++) {
+        floats[(int) first + i] = Float.intBitsToFloat(words[at + i]);
+      }
+    } else if (kind == Kind.INT) {
+      System.arraycopy(words, at, array, (int) first, count);
+    } else {
+      super.write(first, words, at, count);
+    }
+  }
+
+  @Override
+  public void write(long first, long[] words, int at, int count) {
+    if (array instanceof double[] doubles) {
+      for (int i = 0; i < count; i++) {
+        doubles[(int) first + i] = Double.longBitsToDouble(words[at + i]);
+      }
+    } else {
+      System.arraycopy(words, at, array, (int) first, count);
     }
   }
 

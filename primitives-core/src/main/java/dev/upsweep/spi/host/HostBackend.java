@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What CPU backends share: heap memory, and streams that run each command before they return. It
- * copies and transforms by itself, and leaves the algorithms to its owner.
+ * leaves the algorithms to its owner, and can copy and transform by itself.
  */
 public final class HostBackend implements Backend {
-  /** Runs any command that is more than a copy or a transform. */
+  /** Runs the commands that the backend does not. */
   @FunctionalInterface
   public interface Algorithms {
     /** Returns the marker's {@linkplain Marker#result result}, or throws the data's failure. */
@@ -31,10 +31,17 @@ public final class HostBackend implements Backend {
 
   private final String name;
   private final Algorithms algorithms;
+  private final boolean movesItems;
   private final HeapMemory memory = new HeapMemory();
   private final Stream defaultStream = new EagerStream();
 
   public HostBackend(String name, Algorithms algorithms) {
+    this(name, algorithms, /* movesItems= */ true);
+  }
+
+  /** Unless it {@code movesItems}, transforms, copies and clearing go to the algorithms too. */
+  public HostBackend(String name, Algorithms algorithms, boolean movesItems) {
+    this.movesItems = movesItems;
     this.name = name;
     this.algorithms = algorithms;
   }
@@ -86,19 +93,19 @@ public final class HostBackend implements Backend {
   public void close() {}
 
   private long[] run(Command command) {
-    if (command instanceof Command.Transform transform) {
+    if (movesItems && command instanceof Command.Transform transform) {
       Evaluator items = new Evaluator(transform.items());
       for (long i = 0, count = HostColumns.count(transform.length()); i < count; i++) {
         HostColumns.store(transform.out(), i, items.item(i));
       }
-    } else if (command instanceof Command.Copy copy) {
+    } else if (movesItems && command instanceof Command.Copy copy) {
       for (int i = 0; i < copy.in().size(); i++) {
         Column in = copy.in().get(i);
         Column out = copy.out().get(i);
         ((HostBuffer) in.buffer())
             .copyTo(in.offset(), (HostBuffer) out.buffer(), out.offset(), copy.count());
       }
-    } else if (command instanceof Command.Zero zero) {
+    } else if (movesItems && command instanceof Command.Zero zero) {
       for (Column out : zero.out()) {
         LongStream.range(0, zero.count()).forEach(i -> HostColumns.set(out, i, 0));
       }

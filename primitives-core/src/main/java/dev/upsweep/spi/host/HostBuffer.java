@@ -27,8 +27,36 @@ public abstract class HostBuffer implements Buffer {
   /** Fills a little-endian chunk, from 0 to its limit, with the elements from {@code first} on. */
   public abstract void read(long first, ByteBuffer chunk);
 
-  /** The reverse of {@link #read}. */
+  /** Reads consecutive elements of up to four bytes, zero-extended. */
+  public void read(long first, int[] words, int at, int count) {
+    for (int i = 0; i < count; i++) {
+      words[at + i] = (int) get(first + i);
+    }
+  }
+
+  /** Reads consecutive elements of eight bytes. */
+  public void read(long first, long[] words, int at, int count) {
+    for (int i = 0; i < count; i++) {
+      words[at + i] = get(first + i);
+    }
+  }
+
+  /** The reverse of {@link #read(long, ByteBuffer)}. */
   public abstract void write(long first, ByteBuffer chunk);
+
+  /** Writes consecutive elements of up to four bytes. */
+  public void write(long first, int[] words, int at, int count) {
+    for (int i = 0; i < count; i++) {
+      set(first + i, Integer.toUnsignedLong(words[at + i]));
+    }
+  }
+
+  /** Writes consecutive elements of eight bytes. */
+  public void write(long first, long[] words, int at, int count) {
+    for (int i = 0; i < count; i++) {
+      set(first + i, words[at + i]);
+    }
+  }
 
   /** The element that starts at a byte of a buffer, zero-extended. */
   protected final long bits(ByteBuffer bytes, int at) {

@@ -1,0 +1,237 @@
+package dev.upsweep.cpu;
+
+import dev.upsweep.spi.Column;
+import dev.upsweep.spi.Command;
+import dev.upsweep.spi.Length;
+import dev.upsweep.spi.Operator;
+import dev.upsweep.spi.Program;
+import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.host.HostColumns;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Scans in two passes. The first reduces each whole tile, and a scan of those totals is E at each
+ * tile's start. The second scans each tile from there.
+ */
+final class CpuScan {
+  /** Takes a tile's items, once E(first + i) is at each i of the tile that it was made for. */
+  @FunctionalInterface
+  private interface Sink {
+    void accept(long first, int count, Tile items);
+  }
+
+  private final Workers workers;
+  private final Program program;
+  private final Operator op;
+  private final long count;
+  private final int capacity;
+  private final boolean restarting;
+
+  private CpuScan(
+      Workers workers, Program program, Length length, Operator op, boolean restarting) {
+    this.workers = workers;
+    this.program = program;
+    this.op = op;
+    this.restarting = restarting;
+    count = HostColumns.count(length);
+    capacity = Tile.capacity(count);
+  }
+
+  static void run(Workers workers, Command.Scan command) {
+    CpuScan scan =
+        new CpuScan(
+            workers, command.items(), command.length(), command.op(), /* restarting= */ false);
+    Tile init = start(command.init());
+    scan.passes(
+        init,
+        init == null,
+        prefixes -> {
+          Totals totals = new Totals(prefixes, command.op(), command.out(), scan.capacity + 1);
+          return (first, size, items) -> totals.store(init == null ? 1 : 0, first, size);
+        });
+  }
+
+  static void run(Workers workers, Command.SegmentedScan command) {
+    CpuScan scan =
+        new CpuScan(
+            workers, command.items(), command.length(), command.op(), /* restarting= */ true);
+    Tile init = start(command.init());
+    scan.passes(
+        null,
+        init == null,
+        prefixes -> {
+          if (init != null) {
+            return scan.afterInit(init, prefixes, command.out());
+          }
+          Totals totals = new Totals(prefixes, command.op(), command.out(), scan.capacity + 1);
+          return (first, size, items) -> totals.store(1, first, size);
+        });
+  }
+
+  /** Stores {@code init} at a segment's start, and elsewhere {@code init} ⊕ E(i). */
+  private Sink afterInit(Tile init, Tile prefixes, List<Column> out) {
+    List<Storage> types = op.type().leaves();
+    int leaves = types.size();
+    Words[] operands = Arrays.copyOf(new Tile(types, capacity).leaves, 2 * leaves);
+    for (int leaf = 0; leaf < leaves; leaf++) {
+      operands[leaf].fill(capacity, init.leaves[leaf].get(0));
+      operands[leaves + leaf] = prefixes.leaves[leaf];
+    }
+    Tile results = new Tile(types, capacity);
+    Words inside = new Words(Storage.BOOL, capacity);
+    List<Storage> both = Stream.concat(types.stream(), types.stream()).toList();
+    IntConsumer combine = Loops.map(op.function(), both, types, operands, results.leaves, inside);
+    Totals totals = new Totals(results, op, out, capacity);
+    return (first, size, items) -> {
+      for (int i = 0; i < size; i++) {
+        inside.ints[i] = isHead(items, first, i) ? 0 : 1;
+      }
+      combine.accept(size);
+      for (int leaf = 0; leaf < leaves; leaf++) {
+        for (int i = 0; i < size; i++) {
+          if (inside.ints[i] == 0) {
+            results.leaves[leaf].set(i, init.leaves[leaf].get(0));
+          }
+        }
+      }
+      totals.store(0, first, size);
+    };
+  }
+
+  /** Returns the number of runs. */
+  static long run(Workers workers, Command.ReduceRuns command) {
+    CpuScan scan =
+        new CpuScan(
+            workers, command.items(), command.length(), command.op(), /* restarting= */ true);
+    long[] runsBefore = scan.runsBeforeEachTile();
+    scan.passes(null, /* inclusive= */ true, prefixes -> scan.runs(command, prefixes, runsBefore));
+    return runsBefore[runsBefore.length - 1];
+  }
+
+  private long[] runsBeforeEachTile() {
+    long[] runs = new long[Math.toIntExact(Workers.pieces(count, Tile.SIZE) + 1)];
+    workers.tiles(
+        count,
+        Items.grain(program),
+        () -> {
+          Items items = new Items(program, capacity);
+          int[] heads = new int[capacity];
+          return (first, size) ->
+              runs[tile(first) + 1] = findHeads(items.range(first, size), first, size, heads);
+        });
+    for (int i = 1; i < runs.length; i++) {
+      runs[i] += runs[i - 1];
+    }
+    return runs;
+  }
+
+  private Sink runs(Command.ReduceRuns command, Tile prefixes, long[] runsBefore) {
+    Items keys = new Items(command.keys(), capacity);
+    int[] heads = new int[capacity + 1];
+    long[] indices = new long[capacity];
+    Tile ended = new Tile(op.type().leaves(), capacity + 1);
+    Totals totals = new Totals(ended, op, command.out(), capacity + 1);
+    return (first, size, items) -> {
+      long run = runsBefore[tile(first)];
+      int found = findHeads(items, first, size, heads);
+      int kept = (int) Math.min(found, command.capacity() - run);
+      if (kept > 0) {
+        for (int i = 0; i < kept; i++) {
+          indices[i] = first + heads[i];
+        }
+        keys.at(indices, kept).store(command.keysOut(), run, kept);
+      }
+      // Each head ends the run before it, as does the end of the input.
+      if (first + size == count) {
+        heads[found++] = size;
+      }
+      for (int leaf = 0; leaf < command.out().size(); leaf++) {
+        ended.leaves[leaf].pick(prefixes.leaves[leaf], heads, found);
+      }
+      int skipped = first == 0 ? 1 : 0;
+      long at = run - 1 + skipped;
+      totals.store(
+          skipped, at, (int) Math.max(0, Math.min(found - skipped, command.capacity() - at)));
+    };
+  }
+
+  private static int findHeads(Tile items, long first, int size, int[] heads) {
+    int found = 0;
+    for (int i = 0; i < size; i++) {
+      heads[found] = i;
+      found += isHead(items, first, i) ? 1 : 0;
+    }
+    return found;
+  }
+
+  private static boolean isHead(Tile items, long first, int i) {
+    return items.last().ints[i] != 0 || first + i == 0;
+  }
+
+  private static @Nullable Tile start(@Nullable Program init) {
+    return init == null ? null : new Items(init, 1).range(0, 1);
+  }
+
+  private static int tile(long index) {
+    return Math.toIntExact(index / Tile.SIZE);
+  }
+
+  /** Unless it is {@code inclusive}, a tile's last item is left out of its prefixes. */
+  private void passes(@Nullable Tile init, boolean inclusive, Function<Tile, Sink> sinks) {
+    if (count == 0) {
+      return;
+    }
+    Tile starts = tileStarts(init, tile(inclusive ? count : count - 1));
+    workers.tiles(
+        count,
+        Items.grain(program),
+        () -> {
+          Items items = new Items(program, capacity);
+          Tree tree = new Tree(op, restarting);
+          Tile prefixes = tree.newTile(capacity);
+          Sink sink = sinks.apply(prefixes);
+          return (first, size) -> {
+            Tile read = items.range(first, size);
+            read.copy(0, prefixes, 1, size);
+            starts.copy(tile(first), prefixes, 0, 1);
+            boolean endsAtNextStart = inclusive && size == Tile.SIZE;
+            tree.scan(
+                prefixes,
+                inclusive && !endsAtNextStart ? size : size - 1,
+                first > 0 || init != null);
+            if (endsAtNextStart) {
+              starts.copy(tile(first) + 1, prefixes, size, 1);
+            }
+            sink.accept(first, size, read);
+          };
+        });
+  }
+
+  private Tile tileStarts(@Nullable Tile init, int tiles) {
+    Tree above = new Tree(op, restarting);
+    Tile starts = above.newTile(tiles);
+    if (init != null) {
+      init.copy(0, starts, 0, 1);
+    }
+    workers.tiles(
+        (long) tiles * Tile.SIZE,
+        Items.grain(program),
+        () -> {
+          Items items = new Items(program, Tile.SIZE);
+          Tree tree = new Tree(op, restarting);
+          Tile partial = tree.newTile(Tile.SIZE);
+          return (first, size) -> {
+            items.copy(first, size, partial, 1);
+            tree.reduce(partial, size);
+            partial.copy(size, starts, tile(first) + 1, 1);
+          };
+        });
+    above.scan(starts, tiles, init != null);
+    return starts;
+  }
+}

@@ -1,0 +1,60 @@
+package dev.upsweep.cpu;
+
+import dev.upsweep.lambda.Closure;
+import dev.upsweep.lambda.IrFunction;
+import dev.upsweep.lambda.ValueType;
+import dev.upsweep.spi.BoundFunction;
+import dev.upsweep.spi.host.Captures;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** What a function has captured, for one thread. Generated code calls it. */
+final class Environment {
+  final long[] scalars;
+  final Sequence[] sequences;
+
+  /** Java bits, on their way to {@link #callJava} and back. */
+  final long[] leaves;
+
+  private final BoundFunction function;
+  private final IrFunction code;
+  private BoundFunction.@Nullable Invoker java;
+
+  Environment(BoundFunction function) {
+    Closure closure = function.closure().get();
+    this.function = function;
+    code = closure.function();
+    scalars = closure.scalars();
+    sequences = new Sequence[function.captured().size()];
+    Arrays.setAll(sequences, slot -> new Sequence(function.captured().get(slot)));
+    leaves = new long[Math.max(code.parameters().size(), code.results().size())];
+  }
+
+  IrFunction code() {
+    return code;
+  }
+
+  RuntimeException failure(int site, long first, long second) {
+    return code.sites().get(site).toException(first, second);
+  }
+
+  /** Calls the user's function itself, in place of code that is too long for the JVM to compile. */
+  void callJava() {
+    java = java == null ? Captures.invoker(function) : java;
+    Object[] arguments = new Object[function.parameters().size()];
+    for (int i = 0, leaf = 0; i < arguments.length; i++) {
+      ValueType parameter = function.parameters().get(i);
+      arguments[i] = parameter.assemble(leaves, leaf);
+      leaf += parameter.leaves().size();
+    }
+    ValueType result = function.result();
+    if (result != null) {
+      result.flatten(java.invoke(arguments), leaves, 0);
+      return;
+    }
+    // An action's atomic updates take no lock of their own on this path.
+    synchronized (code) {
+      java.invoke(arguments);
+    }
+  }
+}

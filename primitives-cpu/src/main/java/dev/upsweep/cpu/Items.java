@@ -1,0 +1,212 @@
+package dev.upsweep.cpu;
+
+import dev.upsweep.lambda.Ir;
+import dev.upsweep.spi.BoundFunction;
+import dev.upsweep.spi.Column;
+import dev.upsweep.spi.Program;
+import dev.upsweep.spi.Step;
+import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.Weights;
+import dev.upsweep.spi.host.HostBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a {@link Program} for one thread, a tile at a time and step by step. Each step is one tight
+ * loop, so a function is compiled once, whatever views it is part of, and no chain is too long.
+ */
+final class Items {
+  private static final int COSTLY_INSTRUCTIONS = 100;
+
+  private final Program program;
+  private final Words[] values;
+  private final IntConsumer[] steps;
+  private final long[] indices;
+  private final Tile outputs;
+  private boolean needsIndices;
+  private boolean consecutive;
+  private long first;
+
+  Items(Program program, int capacity) {
+    this.program = program;
+    values = allocate(program, capacity);
+    indices = values[Program.INDEX].longs;
+    needsIndices = program.outputs().contains(Program.INDEX);
+    steps = new IntConsumer[program.steps().size()];
+    Arrays.setAll(steps, i -> step(program.steps().get(i)));
+    outputs = new Tile(wordsOf(program.outputs()));
+  }
+
+  /** How many items are worth a thread. */
+  static int grain(Program program) {
+    for (Step step : program.steps()) {
+      if (step.action() instanceof Step.Call call && loops(call.function())) {
+        return Tile.SIZE;
+      }
+    }
+    return Workers.GRAIN / (Weights.instructions(program) > COSTLY_INSTRUCTIONS ? 8 : 1);
+  }
+
+  private static boolean loops(BoundFunction function) {
+    List<Ir.Block> blocks = function.closure().get().function().blocks();
+    for (int i = 0; i < blocks.size(); i++) {
+      Ir.Exit exit = blocks.get(i).exit();
+      if ((exit instanceof Ir.Jump jump && jump.edge().target() <= i)
+          || (exit instanceof Ir.Branch branch
+              && Math.min(branch.ifTrue().target(), branch.ifFalse().target()) <= i)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Consecutive items, which last until the next call and must not be changed. */
+  Tile range(long from, int count) {
+    consecutive = true;
+    first = from;
+    if (needsIndices) {
+      for (int i = 0; i < count; i++) {
+        indices[i] = from + i;
+      }
+    }
+    return run(count);
+  }
+
+  /** The items at any indices. */
+  Tile at(long[] wanted, int count) {
+    consecutive = false;
+    System.arraycopy(wanted, 0, indices, 0, count);
+    return run(count);
+  }
+
+  /** Copies any number of consecutive items to a tile. */
+  void copy(long from, int count, Tile target, int at) {
+    for (int done = 0; done < count; done += indices.length) {
+      int part = Math.min(indices.length, count - done);
+      range(from + done, part).copy(0, target, at + done, part);
+    }
+  }
+
+  private Tile run(int count) {
+    for (IntConsumer step : steps) {
+      step.accept(count);
+    }
+    return outputs;
+  }
+
+  /** Gives each value its words, which pass to another value after their last use. */
+  private static Words[] allocate(Program program, int capacity) {
+    List<Step> steps = program.steps();
+    int[] lastUse = new int[program.types().size()];
+    for (int i = 0; i < steps.size(); i++) {
+      for (int value : inputs(steps.get(i))) {
+        lastUse[value] = i;
+      }
+    }
+    program.outputs().forEach(value -> lastUse[value] = -1);
+    lastUse[Program.INDEX] = -1;
+    Words[] values = new Words[lastUse.length];
+    values[Program.INDEX] = new Words(Storage.I64, capacity);
+    Deque<Words> narrow = new ArrayDeque<>();
+    Deque<Words> wide = new ArrayDeque<>();
+    for (int i = 0; i < steps.size(); i++) {
+      for (int value : steps.get(i).results()) {
+        Storage type = program.types().get(value);
+        Words free = (Words.isWide(type) ? wide : narrow).poll();
+        values[value] = free != null ? free : new Words(type, capacity);
+      }
+      for (int value : inputs(steps.get(i))) {
+        if (lastUse[value] == i) {
+          lastUse[value] = -1;
+          (values[value].isWide ? wide : narrow).push(values[value]);
+        }
+      }
+    }
+    return values;
+  }
+
+  private static List<Integer> inputs(Step step) {
+    List<Integer> inputs = new ArrayList<>(step.operands());
+    if (step.isGuarded()) {
+      inputs.add(step.guard());
+    }
+    return inputs;
+  }
+
+  private Words[] wordsOf(List<Integer> numbers) {
+    Words[] words = new Words[numbers.size()];
+    Arrays.setAll(words, i -> values[numbers.get(i)]);
+    return words;
+  }
+
+  private IntConsumer step(Step step) {
+    Words[] in = wordsOf(step.operands());
+    Words[] out = wordsOf(step.results());
+    Words guard = step.isGuarded() ? values[step.guard()] : null;
+    boolean atIndex = step.operands().contains(Program.INDEX);
+    if (step.action() instanceof Step.Load load) {
+      boolean inStep = atIndex && guard == null;
+      needsIndices |= atIndex && !inStep;
+      return count -> {
+        if (inStep && consecutive) {
+          out[0].load(load.column(), first, count);
+        } else {
+          gather(load.column(), in[0].longs, guard, out[0], count);
+        }
+      };
+    }
+    needsIndices |= atIndex;
+    List<Storage> from = program.typesOf(step.operands());
+    List<Storage> to = program.typesOf(step.results());
+    if (step.action() instanceof Step.Call call) {
+      return Loops.map(call.function(), from, to, in, out, guard);
+    }
+    IntConsumer plain =
+        step.action() == Step.Basic.CONVERT
+            ? Loops.convert(from.get(0), to.get(0), in[0], out[0])
+            : harmless(step.action(), in, out[0]);
+    return guard == null ? plain : plain.andThen(count -> clear(out[0], guard.ints, count));
+  }
+
+  private static IntConsumer harmless(Step.Action action, Words[] in, Words out) {
+    if (action instanceof Step.Constant constant) {
+      return count -> out.fill(count, constant.bits());
+    } else if (action instanceof Step.Affine affine) {
+      return count -> {
+        for (int i = 0; i < count; i++) {
+          out.longs[i] = in[0].longs[i] * affine.step() + in[1].longs[i];
+        }
+      };
+    } else if (action == Step.Basic.REINTERPRET) {
+      return count -> in[0].copy(0, out, 0, count);
+    } else if (action == Step.Basic.CHOOSE) {
+      return count -> {
+        for (int i = 0; i < count; i++) {
+          out.set(i, in[in[0].ints[i] != 0 ? 1 : 2].get(i));
+        }
+      };
+    }
+    throw new IllegalArgumentException("only a staged program has the step " + action);
+  }
+
+  private static void clear(Words words, int[] guard, int count) {
+    for (int i = 0; i < count; i++) {
+      words.set(i, guard[i] != 0 ? words.get(i) : 0);
+    }
+  }
+
+  private static void gather(
+      Column column, long[] at, @Nullable Words guard, Words out, int count) {
+    HostBuffer buffer = (HostBuffer) column.buffer();
+    long offset = column.offset();
+    long stride = column.stride();
+    for (int i = 0; i < count; i++) {
+      out.set(i, guard == null || guard.ints[i] != 0 ? buffer.get(offset + at[i] * stride) : 0);
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package dev.upsweep.cpu;
+
+import org.jspecify.annotations.Nullable;
+
+/** A generated loop around one function. It holds no state. */
+abstract class Loop {
+  /** What the loop does, where ⊕ is the function and x is the columns. */
+  enum Shape {
+    /** Below {@code to}, the later columns get the function of the earlier ones. */
+    MAP,
+    /** The same where the last column is true, and zeros elsewhere. */
+    GUARDED_MAP,
+    /**
+     * x[i] = x[i - distance] ⊕ x[i], for {@code to} items, two distances apart, from {@code from}.
+     */
+    PAIRS,
+    /** The same, except where the last column is true, which spreads like an operand. */
+    RESTARTING_PAIRS,
+    /** x[to] = x[from] ⊕ ... ⊕ x[to], from the left. */
+    FOLD,
+    /** The same, for every item up to {@code to}. */
+    RUNNING_FOLD,
+    /** Returns the function of x[from] and x[to]. */
+    COMPARE
+  }
+
+  abstract int run(Words[] columns, int from, int to, int distance, @Nullable Environment captures);
+}

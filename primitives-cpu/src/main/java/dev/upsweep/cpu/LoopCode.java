@@ -1,0 +1,196 @@
+package dev.upsweep.cpu;
+
+import dev.upsweep.cpu.Bytecode.Local;
+import dev.upsweep.lambda.Kind;
+import dev.upsweep.spi.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Opcodes;
+
+/** Writes each {@link Loop.Shape} around a body. */
+final class LoopCode {
+  /** Writes code that computes results from arguments. Both are values as Java sees them. */
+  @FunctionalInterface
+  interface Body {
+    List<Local> apply(List<Local> arguments);
+  }
+
+  /** A column's array, in a local variable. */
+  private record Array(int slot, Storage type) {
+    Kind word() {
+      return Words.isWide(type) ? Kind.LONG : Kind.INT;
+    }
+  }
+
+  private final Bytecode code;
+  private final List<Storage> resultTypes;
+  private final Body body;
+  private final List<Array> in;
+  private int columns;
+
+  LoopCode(Bytecode code, List<Storage> operandTypes, List<Storage> resultTypes, Body body) {
+    this.code = code;
+    this.resultTypes = resultTypes;
+    this.body = body;
+    in = arrays(operandTypes);
+  }
+
+  void write(Loop.Shape shape) {
+    switch (shape) {
+      case MAP, GUARDED_MAP -> map(shape == Loop.Shape.GUARDED_MAP);
+      case PAIRS, RESTARTING_PAIRS -> pairs(shape == Loop.Shape.RESTARTING_PAIRS);
+      case FOLD, RUNNING_FOLD -> fold(shape == Loop.Shape.RUNNING_FOLD);
+      case COMPARE -> code.load(combine(read(Bytecode.FROM), Bytecode.TO).get(0));
+    }
+    if (shape != Loop.Shape.COMPARE) {
+      code.push(0);
+    }
+    code.out.visitInsn(Opcodes.IRETURN);
+  }
+
+  private void map(boolean guarded) {
+    List<Array> out = arrays(resultTypes);
+    Array guard = guarded ? array(Storage.BOOL) : null;
+    code.push(0);
+    repeat(
+        i -> {
+          Runnable compute = () -> assign(out, i, body.apply(read(i)));
+          if (guard == null) {
+            compute.run();
+          } else {
+            get(guard, i);
+            code.choose(Opcodes.IFEQ, () -> out.forEach(array -> clear(array, i)), compute);
+          }
+        });
+  }
+
+  private void pairs(boolean restarting) {
+    Array flags = restarting ? array(Storage.BOOL) : null;
+    code.push(0);
+    repeat(
+        pair -> {
+          code.load(pair);
+          code.load(Bytecode.DISTANCE);
+          code.out.visitInsn(Opcodes.IMUL);
+          code.out.visitInsn(Opcodes.DUP);
+          code.out.visitInsn(Opcodes.IADD);
+          Local right = plus(Bytecode.FROM, Opcodes.IADD);
+          code.load(right);
+          Local left = plus(Bytecode.DISTANCE, Opcodes.ISUB);
+          Label done = new Label();
+          if (flags != null) {
+            get(flags, right);
+            code.out.visitJumpInsn(Opcodes.IFNE, done);
+            set(flags, right, () -> get(flags, left));
+          }
+          assign(in, right, combine(read(left), right));
+          code.out.visitLabel(done);
+        });
+  }
+
+  private void fold(boolean running) {
+    List<Local> total = read(Bytecode.FROM);
+    code.out.visitIincInsn(Bytecode.TO.slot(), 1);
+    code.out.visitIincInsn(Bytecode.FROM.slot(), 1);
+    code.load(Bytecode.FROM);
+    repeat(
+        i -> {
+          List<Local> next = combine(total, i);
+          for (int leaf = 0; leaf < total.size(); leaf++) {
+            code.load(next.get(leaf));
+            code.store(total.get(leaf));
+          }
+          if (running) {
+            assign(in, i, total);
+          }
+        });
+    code.out.visitIincInsn(Bytecode.TO.slot(), -1);
+    assign(in, Bytecode.TO, total);
+  }
+
+  private Local plus(Local operand, int opcode) {
+    code.load(operand);
+    code.out.visitInsn(opcode);
+    return code.save(Kind.INT);
+  }
+
+  /** Counts from the top of the stack up to {@code to}. */
+  private void repeat(Consumer<Local> step) {
+    Local i = code.save(Kind.INT);
+    Label head = new Label();
+    Label end = new Label();
+    code.out.visitLabel(head);
+    code.load(i);
+    code.load(Bytecode.TO);
+    code.out.visitJumpInsn(Opcodes.IF_ICMPGE, end);
+    step.accept(i);
+    code.out.visitIincInsn(i.slot(), 1);
+    code.out.visitJumpInsn(Opcodes.GOTO, head);
+    code.out.visitLabel(end);
+  }
+
+  private List<Local> combine(List<Local> left, Local rightIndex) {
+    List<Local> arguments = new ArrayList<>(left);
+    arguments.addAll(read(rightIndex));
+    return body.apply(arguments);
+  }
+
+  private List<Local> read(Local index) {
+    List<Local> leaves = new ArrayList<>();
+    for (Array array : in) {
+      get(array, index);
+      code.widen(array.type());
+      leaves.add(code.save(array.type().kind()));
+    }
+    return leaves;
+  }
+
+  private void assign(List<Array> arrays, Local index, List<Local> values) {
+    for (int leaf = 0; leaf < arrays.size(); leaf++) {
+      Array array = arrays.get(leaf);
+      Local value = values.get(leaf);
+      set(
+          array,
+          index,
+          () -> {
+            code.load(value);
+            code.narrow(array.type());
+          });
+    }
+  }
+
+  private void clear(Array array, Local index) {
+    set(array, index, () -> code.push(array.word().fromBits(0)));
+  }
+
+  private void get(Array array, Local index) {
+    code.loadReference(array.slot());
+    code.load(index);
+    code.typed(Opcodes.IALOAD, array.word());
+  }
+
+  private void set(Array array, Local index, Runnable value) {
+    code.loadReference(array.slot());
+    code.load(index);
+    value.run();
+    code.typed(Opcodes.IASTORE, array.word());
+  }
+
+  private List<Array> arrays(List<Storage> types) {
+    List<Array> arrays = new ArrayList<>();
+    types.forEach(type -> arrays.add(array(type)));
+    return arrays;
+  }
+
+  /** That of the next column. */
+  private Array array(Storage type) {
+    code.loadReference(Bytecode.COLUMNS);
+    code.push(columns++);
+    code.out.visitInsn(Opcodes.AALOAD);
+    boolean wide = Words.isWide(type);
+    code.field(Words.class, wide ? "longs" : "ints", wide ? long[].class : int[].class);
+    return new Array(code.saveReference(), type);
+  }
+}

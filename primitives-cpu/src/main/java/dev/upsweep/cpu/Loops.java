@@ -1,0 +1,88 @@
+package dev.upsweep.cpu;
+
+import dev.upsweep.lambda.IrFunction;
+import dev.upsweep.spi.BoundFunction;
+import dev.upsweep.spi.Storage;
+import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Generates each loop once. A function's loops are unloaded with it. */
+final class Loops {
+  /** HotSpot only ever interprets a longer method. */
+  private static final int MAX_COMPILED_BYTES = 8000;
+
+  private record Key(Loop.Shape shape, List<Storage> in, List<Storage> out) {}
+
+  private static final Map<IrFunction, Map<Key, Loop>> FUNCTIONS =
+      Collections.synchronizedMap(new WeakHashMap<>());
+  private static final Map<Key, Loop> CONVERSIONS = new ConcurrentHashMap<>();
+
+  private Loops() {}
+
+  /** Applies a function to a given number of items. */
+  static IntConsumer map(
+      BoundFunction function,
+      List<Storage> from,
+      List<Storage> to,
+      Words[] in,
+      Words[] out,
+      @Nullable Words guard) {
+    Environment captures = new Environment(function);
+    Loop loop =
+        of(captures.code(), guard == null ? Loop.Shape.MAP : Loop.Shape.GUARDED_MAP, from, to);
+    Words[] columns = Arrays.copyOf(in, in.length + out.length + 1);
+    System.arraycopy(out, 0, columns, in.length, out.length);
+    if (guard != null) {
+      columns[columns.length - 1] = guard;
+    }
+    return count -> loop.run(columns, 0, count, 0, captures);
+  }
+
+  /** Applies {@link Storage#convert} to a given number of items. */
+  static IntConsumer convert(Storage from, Storage to, Words in, Words out) {
+    Loop loop =
+        CONVERSIONS.computeIfAbsent(
+            new Key(Loop.Shape.MAP, List.of(from), List.of(to)),
+            key -> define(write(key, code -> FunctionCode.conversion(code, from, to))));
+    Words[] columns = {in, out};
+    return count -> loop.run(columns, 0, count, 0, null);
+  }
+
+  /** Except in a map, {@code in} is the leaves of one operand. */
+  static Loop of(IrFunction function, Loop.Shape shape, List<Storage> in, List<Storage> out) {
+    return FUNCTIONS
+        .computeIfAbsent(function, unused -> new ConcurrentHashMap<>())
+        .computeIfAbsent(new Key(shape, in, out), key -> compile(function, key));
+  }
+
+  private static Loop compile(IrFunction function, Key key) {
+    Bytecode inlined = write(key, code -> new FunctionCode(code, function));
+    return define(
+        inlined.size() <= MAX_COMPILED_BYTES
+            ? inlined
+            : write(key, code -> FunctionCode.callingJava(code, function)));
+  }
+
+  private static Bytecode write(Key key, Function<Bytecode, LoopCode.Body> body) {
+    Bytecode code = new Bytecode();
+    new LoopCode(code, key.in(), key.out(), body.apply(code)).write(key.shape());
+    return code;
+  }
+
+  private static Loop define(Bytecode code) {
+    try {
+      Class<?> type = MethodHandles.lookup().defineHiddenClass(code.finish(), true).lookupClass();
+      return type.asSubclass(Loop.class).getDeclaredConstructor().newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("cannot load a generated loop", e);
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package dev.upsweep.cpu;
+
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares ranges of work between the calling thread and a pool. The caller waits only for helpers
+ * that have started, so calls may nest, and a busy pool delays nothing.
+ */
+final class Workers {
+  /** Items that are cheap to compute, and yet worth waking a thread for. A multiple of a tile. */
+  static final int GRAIN = 32 * Tile.SIZE;
+
+  /** One thread's share of the work, with whatever state it needs. */
+  @FunctionalInterface
+  interface Worker {
+    void run(long from, long to);
+  }
+
+  /** The same, a tile at a time. */
+  @FunctionalInterface
+  interface TileWorker {
+    void run(long first, int count);
+  }
+
+  private final ForkJoinPool pool;
+  private final int threads;
+
+  Workers(ForkJoinPool pool, int threads) {
+    this.pool = pool;
+    this.threads = threads;
+  }
+
+  int threads() {
+    return threads;
+  }
+
+  static long pieces(long count, long size) {
+    return count == 0 ? 0 : (count - 1) / size + 1;
+  }
+
+  void tiles(long count, long grain, Supplier<TileWorker> workers) {
+    ranges(
+        count,
+        grain,
+        () -> {
+          TileWorker worker = workers.get();
+          return (from, to) -> eachTile(from, to, worker);
+        });
+  }
+
+  static void eachTile(long from, long to, TileWorker worker) {
+    for (long first = from; first < to; first += Tile.SIZE) {
+      worker.run(first, (int) Math.min(Tile.SIZE, to - first));
+    }
+  }
+
+  /** Covers 0 to {@code count} in ranges of {@code grain}, and throws the first failure. */
+  void ranges(long count, long grain, Supplier<Worker> workers) {
+    Sharing sharing = new Sharing(count, grain, workers);
+    try {
+      for (long i = Math.min(threads, pieces(count, grain)); i > 1; i--) {
+        pool.execute(sharing);
+      }
+    } catch (RejectedExecutionException | OutOfMemoryError noHelp) {
+      // The caller does what is left.
+    }
+    sharing.run();
+    sharing.finish();
+  }
+
+  private static final class Sharing implements Runnable {
+    private final long count;
+    private final long grain;
+    private final AtomicLong next = new AtomicLong();
+    private @Nullable Supplier<Worker> workers;
+    private @Nullable Throwable failure;
+    private int running;
+
+    Sharing(long count, long grain, Supplier<Worker> workers) {
+      this.count = count;
+      this.grain = grain;
+      this.workers = workers;
+    }
+
+    @Override
+    public void run() {
+      Supplier<Worker> source = enter();
+      if (source == null) {
+        return;
+      }
+      try {
+        Worker worker = null;
+        for (long from = next.getAndAdd(grain); from < count; from = next.getAndAdd(grain)) {
+          worker = worker == null ? source.get() : worker;
+          worker.run(from, Math.min(from + grain, count));
+        }
+        leave(null);
+      } catch (RuntimeException | Error e) {
+        next.set(count);
+        leave(e);
+      }
+    }
+
+    private synchronized @Nullable Supplier<Worker> enter() {
+      running += workers == null ? 0 : 1;
+      return workers;
+    }
+
+    private synchronized void leave(@Nullable Throwable thrown) {
+      failure = failure == null ? thrown : failure;
+      // Nothing is left to start, and a helper that is still queued should hold on to no memory.
+      workers = null;
+      if (--running == 0) {
+        notifyAll();
+      }
+    }
+
+    synchronized void finish() {
+      boolean interrupted = false;
+      while (running > 0) {
+        try {
+          wait();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+      if (failure instanceof Error error) {
+        throw error;
+      } else if (failure != null) {
+        throw (RuntimeException) failure;
+      }
+    }
+  }
+}

@@ -1,0 +1,232 @@
+package dev.upsweep.cpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import dev.upsweep.DType;
+import dev.upsweep.IndexFn;
+import dev.upsweep.Merge;
+import dev.upsweep.MutableVec;
+import dev.upsweep.Op;
+import dev.upsweep.Ops;
+import dev.upsweep.Order;
+import dev.upsweep.Policy;
+import dev.upsweep.Reduce;
+import dev.upsweep.Scalar;
+import dev.upsweep.Scan;
+import dev.upsweep.Scope;
+import dev.upsweep.Select;
+import dev.upsweep.Sort;
+import dev.upsweep.Vec;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the contract suite leaves out: threads, allocation, size, and the paths of large inputs. */
+class CpuPolicyTest {
+  private static final int LARGE = 1_500_001;
+
+  /** Counts the work that it is given. */
+  private static final class WatchedPool extends ForkJoinPool {
+    final AtomicInteger tasks = new AtomicInteger();
+
+    WatchedPool(int threads) {
+      super(threads);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+      tasks.incrementAndGet();
+      super.execute(task);
+    }
+  }
+
+  private final WatchedPool pool = new WatchedPool(4);
+  private final Scope p = Policy.cpu(pool).scope();
+
+  @AfterEach
+  void close() {
+    p.close();
+    pool.shutdown();
+  }
+
+  private static long sumBelow(long n) {
+    return n / 2 * (n - 1);
+  }
+
+  @Test
+  void withNoGpuItIsTheAutomaticChoice() {
+    assertThat(Policy.auto()).isSameAs(Policy.cpu());
+    assertThat(Policy.available()).map(Policy::name).containsExactly("cpu", "reference");
+  }
+
+  @Test
+  void onlyLargeInputsGoToTheUsersPool() {
+    Vec<Long> small = Vec.range(10_000).map(i -> i * 7 % 1_000);
+    Reduce.sum(p, Scan.inclusiveSum(p, Sort.keys(p, Select.where(p, small, x -> x > 3)))).await();
+    assertThat(pool.tasks).hasValue(0);
+
+    assertThat(Reduce.sum(p, Vec.range(1 << 20)).join()).isEqualTo(sumBelow(1 << 20));
+    assertThat(pool.tasks).hasValue(3);
+  }
+
+  @Test
+  void theCallerDoesTheWorkOfAPoolThatIsBusyOrShutDown() {
+    Phaser held = new Phaser(5);
+    IntStream.range(0, 4).forEach(i -> pool.execute(() -> spinUntilAdvanced(held)));
+    assertThat(Reduce.sum(p, Vec.range(1 << 20)).join()).isEqualTo(sumBelow(1 << 20));
+    held.forceTermination();
+    pool.shutdown();
+    assertThat(Reduce.sum(p, Vec.range(1 << 20)).join()).isEqualTo(sumBelow(1 << 20));
+  }
+
+  // A managed wait would make the pool start another thread.
+  private static void spinUntilAdvanced(Phaser held) {
+    while (!held.isTerminated()) {
+      LockSupport.parkNanos(1_000_000);
+    }
+  }
+
+  @Test
+  void anInterruptedCallerGetsItsResultAndStaysInterrupted() {
+    Thread.currentThread().interrupt();
+    long sum = Reduce.sum(p, Vec.range(1 << 22)).join();
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(sum).isEqualTo(sumBelow(1 << 22));
+  }
+
+  record Moments(double sum, long count) {}
+
+  @Test
+  void nothingIsAllocatedForAnItem() {
+    Policy alone = Policy.cpu(new WatchedPool(1));
+    float[] table = {0.5f, 1.5f, 2.5f};
+    Vec<Moments> items = Vec.tabulate(1 << 20, i -> new Moments(table[(int) (i % 3)] * i, 1));
+    Op<Moments> add = (a, b) -> new Moments(a.sum() + b.sum(), a.count() + b.count());
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    Reduce.of(alone, items.slice(0, 10), new Moments(0, 0), add).close();
+
+    long before = threads.getCurrentThreadAllocatedBytes();
+    try (Scalar<Moments> total = Reduce.of(alone, items, new Moments(0, 0), add)) {
+      assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(items.size() / 2);
+      assertThat(total.join().count()).isEqualTo(items.size());
+    }
+  }
+
+  @Test
+  void indicesPassTwoToTheThirtyFirst() {
+    long n = (1L << 31) + 4_098;
+    assertThat(Reduce.sum(p, Vec.range(n)).join()).isEqualTo(sumBelow(n));
+    assertThat(Select.where(p.scope(), Vec.range(n).cast(DType.U8), x -> x > 255).size()).isZero();
+
+    MutableVec<Integer> counts = p.allocateUninitialized(DType.U8, n);
+    Scan.inclusiveInto(p, Vec.constant(DType.I32, 3, n), Ops.sum(), counts);
+    for (long i : new long[] {0, Integer.MAX_VALUE, 1L << 31, n - 1}) {
+      assertThat(counts.get(i)).isEqualTo((int) (3 * (i + 1) % 256));
+    }
+  }
+
+  /** Keys that a radix sort has to divide more than once, or cannot divide at all. */
+  enum Keys {
+    UNIFORM,
+    EVERY_MAGNITUDE,
+    ONE_OUTLIER,
+    MOSTLY_ONE_VALUE,
+    THREE_VALUES;
+
+    long[] draw() {
+      SplittableRandom random = new SplittableRandom(8);
+      return LongStream.range(0, LARGE)
+          .map(
+              i ->
+                  switch (this) {
+                    case UNIFORM -> random.nextLong();
+                    case EVERY_MAGNITUDE -> random.nextLong() >> random.nextInt(64);
+                    case ONE_OUTLIER -> i == 77 ? Long.MIN_VALUE : random.nextInt(1 << 20);
+                    case MOSTLY_ONE_VALUE -> i % 5 == 0 ? random.nextLong() : 42;
+                    case THREE_VALUES -> random.nextInt(3) - 1;
+                  })
+          .toArray();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void largeSortsAreStableWhateverTheKeys(Keys shape) {
+    long[] keys = shape.draw();
+    long[] expected = keys.clone();
+    Arrays.sort(expected);
+    assertThat(Arrays.mismatch(Sort.keys(p, Vec.of(keys)).toLongArray(), expected)).isEqualTo(-1);
+
+    long[] order = Sort.indices(p, Vec.of(keys), Order.descending()).toLongArray();
+    assertThat(
+            IntStream.range(0, LARGE)
+                .filter(
+                    i ->
+                        keys[(int) order[i]] != expected[LARGE - 1 - i]
+                            || (i > 0
+                                && keys[(int) order[i - 1]] == keys[(int) order[i]]
+                                && order[i - 1] >= order[i]))
+                .findFirst())
+        .isEmpty();
+
+    // As doubles, these bits include NaNs, zeros and denormals.
+    double[] doubles = Arrays.stream(keys).mapToDouble(Double::longBitsToDouble).toArray();
+    double[] sorted = doubles.clone();
+    Arrays.sort(sorted);
+    Sort.inPlace(p, Vec.of(doubles), Order.ascending()).await();
+    assertThat(Arrays.mismatch(doubles, sorted)).isEqualTo(-1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 5, 1_000})
+  void setOperationsPairOffRunsThatSpanManyBlocks(int distinct) {
+    SplittableRandom random = new SplittableRandom(distinct);
+    Vec<Integer> a = Vec.of(random.ints(50_001, 0, distinct).sorted().toArray());
+    Vec<Integer> b = Vec.of(random.ints(31_000, 0, distinct + 1).sorted().toArray());
+    List<Function<Policy, Vec<Integer>>> calls =
+        List.of(
+            on -> Merge.union(on, a, b, Order.ascending()),
+            on -> Merge.intersection(on, b, a, Order.ascending()),
+            on -> Merge.difference(on, a, b, Order.ascending()),
+            on -> Merge.difference(on, b, a, Order.ascending()));
+    try (Scope reference = Policy.reference().scope()) {
+      for (Function<Policy, Vec<Integer>> call : calls) {
+        assertThat(call.apply(p).toIntArray()).isEqualTo(call.apply(reference).toIntArray());
+      }
+    }
+  }
+
+  private static long mix(long x) {
+    return (x ^ (x >>> 29)) * 0x2545f4914f6cdd1dL + 1;
+  }
+
+  private static long mix8(long x) {
+    return mix(mix(mix(mix(mix(mix(mix(mix(x))))))));
+  }
+
+  private static long mix64(long x) {
+    return mix8(mix8(mix8(mix8(mix8(mix8(mix8(mix8(x))))))));
+  }
+
+  @Test
+  void aFunctionTooLongToCompileStillRuns() {
+    long[] salts = {3, 5};
+    IndexFn<Long> f = i -> mix64(mix64(mix64(mix64(i + salts[(int) i & 1]))));
+    assertThat(p.copyOf(Vec.tabulate(20_000, f)).toLongArray())
+        .isEqualTo(LongStream.range(0, 20_000).map(f::apply).toArray());
+  }
+}
