@@ -57,9 +57,9 @@ public final class CpuProvider implements PooledProvider {
     } else if (command instanceof Command.Select select) {
       return counted(select.selected(), CpuSelect.run(workers, select));
     } else if (command instanceof Command.Partition partition) {
-      return counted(partition.selected(), CpuSelect.run(workers, partition));
+      return counted(partition.selected(), CpuPartition.run(workers, partition));
     } else if (command instanceof Command.ThreeWay partition) {
-      CpuSelect.run(workers, partition);
+      CpuPartition.run(workers, partition);
     } else if (command instanceof Command.Sort sort) {
       CpuSort.run(workers, sort);
     } else if (command instanceof Command.MergeSort sort) {

@@ -68,7 +68,12 @@ final class CpuReduce {
     } else if (count <= Tile.SIZE) {
       oneTile(from, (int) count, result, 2);
     } else {
-      manyTiles(from, count);
+      ArrayFold fold = ArrayFold.of(program, op);
+      if (fold == null) {
+        manyTiles(from, count);
+      } else {
+        fold.reduce(workers, from, count, Items.grain(program), result, 2);
+      }
     }
     if (combinesInit) {
       tree.reduce(result, 2);

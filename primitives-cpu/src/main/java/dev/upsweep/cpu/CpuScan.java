@@ -46,6 +46,10 @@ final class CpuScan {
     CpuScan scan =
         new CpuScan(
             workers, command.items(), command.length(), command.op(), /* restarting= */ false);
+    ArrayFold fold = command.init() == null ? ArrayFold.of(command.items(), command.op()) : null;
+    if (fold != null && fold.scan(workers, scan.count, command.out().get(0))) {
+      return;
+    }
     Tile init = start(command.init());
     scan.passes(
         init,

@@ -20,6 +20,13 @@ abstract class Loop {
     FOLD,
     /** The same, for every item up to {@code to}. */
     RUNNING_FOLD,
+    /**
+     * Folds the function of the first column's items, from {@code from} and below {@code to}, into
+     * item 0 of the second, by a fixed operation.
+     */
+    ARRAY_FOLD,
+    /** The same, and the third column gets each total so far, {@code distance} further on. */
+    RUNNING_ARRAY_FOLD,
     /** Returns the function of x[from] and x[to]. */
     COMPARE
   }

@@ -1,11 +1,16 @@
 package dev.upsweep.cpu;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.upsweep.cpu.Bytecode.Local;
+import dev.upsweep.lambda.Ir;
 import dev.upsweep.lambda.Kind;
+import dev.upsweep.lambda.Operation;
 import dev.upsweep.spi.Storage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
 
@@ -37,11 +42,14 @@ final class LoopCode {
     in = arrays(operandTypes);
   }
 
-  void write(Loop.Shape shape) {
+  /** Only the folds of arrays have an {@code operation}. */
+  void write(Loop.Shape shape, @Nullable Operation operation) {
     switch (shape) {
       case MAP, GUARDED_MAP -> map(shape == Loop.Shape.GUARDED_MAP);
       case PAIRS, RESTARTING_PAIRS -> pairs(shape == Loop.Shape.RESTARTING_PAIRS);
       case FOLD, RUNNING_FOLD -> fold(shape == Loop.Shape.RUNNING_FOLD);
+      case ARRAY_FOLD, RUNNING_ARRAY_FOLD ->
+          arrayFold(requireNonNull(operation), shape == Loop.Shape.RUNNING_ARRAY_FOLD);
       case COMPARE -> code.load(combine(read(Bytecode.FROM), Bytecode.TO).get(0));
     }
     if (shape != Loop.Shape.COMPARE) {
@@ -108,6 +116,32 @@ final class LoopCode {
         });
     code.out.visitIincInsn(Bytecode.TO.slot(), -1);
     assign(in, Bytecode.TO, total);
+  }
+
+  private void arrayFold(Operation operation, boolean running) {
+    Array result = array(resultTypes.get(0));
+    Array out = running ? array(result.type()) : null;
+    Kind kind = result.word();
+    code.push(0);
+    Local zero = code.save(Kind.INT);
+    get(result, zero);
+    Local total = code.save(kind);
+    code.load(Bytecode.FROM);
+    repeat(
+        i -> {
+          List<Local> operands = List.of(total, body.apply(read(i)).get(0));
+          Ir.Variable left = new Ir.Variable(0, kind);
+          OperationCode.write(
+              code,
+              new Ir.Compute(left, operation, List.of(left, new Ir.Variable(1, kind))),
+              operand -> code.load(operands.get(((Ir.Variable) operand).id())));
+          code.store(total);
+          if (out != null) {
+            code.load(i);
+            set(out, plus(Bytecode.DISTANCE, Opcodes.IADD), () -> code.load(total));
+          }
+        });
+    set(result, zero, () -> code.load(total));
   }
 
   private Local plus(Local operand, int opcode) {

@@ -1,6 +1,7 @@
 package dev.upsweep.cpu;
 
 import dev.upsweep.lambda.IrFunction;
+import dev.upsweep.lambda.Operation;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Storage;
 import java.lang.invoke.MethodHandles;
@@ -19,11 +20,12 @@ final class Loops {
   /** HotSpot only ever interprets a longer method. */
   private static final int MAX_COMPILED_BYTES = 8000;
 
-  private record Key(Loop.Shape shape, List<Storage> in, List<Storage> out) {}
+  private record Key(
+      Loop.Shape shape, List<Storage> in, List<Storage> out, @Nullable Operation operation) {}
 
   private static final Map<IrFunction, Map<Key, Loop>> FUNCTIONS =
       Collections.synchronizedMap(new WeakHashMap<>());
-  private static final Map<Key, Loop> CONVERSIONS = new ConcurrentHashMap<>();
+  private static final Map<Key, Loop> PLAIN = new ConcurrentHashMap<>();
 
   private Loops() {}
 
@@ -49,8 +51,8 @@ final class Loops {
   /** Applies {@link Storage#convert} to a given number of items. */
   static IntConsumer convert(Storage from, Storage to, Words in, Words out) {
     Loop loop =
-        CONVERSIONS.computeIfAbsent(
-            new Key(Loop.Shape.MAP, List.of(from), List.of(to)),
+        PLAIN.computeIfAbsent(
+            new Key(Loop.Shape.MAP, List.of(from), List.of(to), null),
             key -> define(write(key, code -> FunctionCode.conversion(code, from, to))));
     Words[] columns = {in, out};
     return count -> loop.run(columns, 0, count, 0, null);
@@ -58,9 +60,21 @@ final class Loops {
 
   /** Except in a map, {@code in} is the leaves of one operand. */
   static Loop of(IrFunction function, Loop.Shape shape, List<Storage> in, List<Storage> out) {
+    return cached(function, new Key(shape, in, out, null));
+  }
+
+  static Loop arrayFold(
+      Loop.Shape shape, @Nullable BoundFunction map, Operation operation, Storage in, Storage out) {
+    Key key = new Key(shape, List.of(in), List.of(out), operation);
+    return map != null
+        ? cached(map.closure().get().function(), key)
+        : PLAIN.computeIfAbsent(key, unused -> define(write(key, code -> items -> items)));
+  }
+
+  private static Loop cached(IrFunction function, Key key) {
     return FUNCTIONS
         .computeIfAbsent(function, unused -> new ConcurrentHashMap<>())
-        .computeIfAbsent(new Key(shape, in, out), key -> compile(function, key));
+        .computeIfAbsent(key, absent -> compile(function, key));
   }
 
   private static Loop compile(IrFunction function, Key key) {
@@ -73,7 +87,7 @@ final class Loops {
 
   private static Bytecode write(Key key, Function<Bytecode, LoopCode.Body> body) {
     Bytecode code = new Bytecode();
-    new LoopCode(code, key.in(), key.out(), body.apply(code)).write(key.shape());
+    new LoopCode(code, key.in(), key.out(), body.apply(code)).write(key.shape(), key.operation());
     return code;
   }
 

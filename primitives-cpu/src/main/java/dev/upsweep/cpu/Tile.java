@@ -45,6 +45,15 @@ final class Tile {
     }
   }
 
+  /** {@link Words#pack}, for each of this tile's leaves. */
+  int pack(int end, Tile source, int[] flags, int count) {
+    int kept = end;
+    for (int leaf = 0; leaf < leaves.length; leaf++) {
+      kept = leaves[leaf].pack(end, source.leaves[leaf], flags, count);
+    }
+    return kept;
+  }
+
   /** Stores the first of the leaves, one in each column. */
   void store(List<Column> out, long first, int count) {
     for (int leaf = 0; leaf < out.size(); leaf++) {

@@ -44,17 +44,20 @@ final class Tree {
         !restarting
             && !op.type().isRecord()
             && !types.get(0).kind().isFloating()
-            && (op.builtIn() != null || isOneExactOperation(captures.code()));
+            && (op.builtIn() != null || exactOperation(captures.code()) != null);
   }
 
-  private static boolean isOneExactOperation(IrFunction function) {
+  /** The operation that is all that an operator does, if on integers its grouping cannot show. */
+  static @Nullable Operation exactOperation(IrFunction function) {
     Ir.Block block = function.blocks().get(0);
     return block.instructions().size() == 1
-        && block.instructions().get(0) instanceof Ir.Compute compute
-        && EXACT.contains(compute.operation())
-        && compute.operands().containsAll(block.parameters())
-        && block.exit() instanceof Ir.Return result
-        && result.values().equals(List.of(compute.result()));
+            && block.instructions().get(0) instanceof Ir.Compute compute
+            && EXACT.contains(compute.operation())
+            && compute.operands().containsAll(block.parameters())
+            && block.exit() instanceof Ir.Return result
+            && result.values().equals(List.of(compute.result()))
+        ? compute.operation()
+        : null;
   }
 
   /** Room for so many items, and for E(0). */

@@ -2,8 +2,10 @@ package dev.upsweep.cpu;
 
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.host.ArrayBuffer;
 import dev.upsweep.spi.host.HostBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The stored bits of one leaf of some items: in longs if they fill one, and otherwise in ints. */
 final class Words {
@@ -18,6 +20,24 @@ final class Words {
     isWide = isWide(type);
     ints = isWide ? NO_INTS : new int[capacity];
     longs = isWide ? new long[capacity] : NO_LONGS;
+  }
+
+  private Words(int[] ints, long[] longs, boolean isWide) {
+    this.isWide = isWide;
+    this.ints = ints;
+    this.longs = longs;
+  }
+
+  /** The whole of the caller's int[] or long[], if the column is consecutive items of one. */
+  static @Nullable Words wrapping(Column column) {
+    Object array =
+        column.stride() == 1 && column.buffer() instanceof ArrayBuffer buffer
+            ? buffer.array()
+            : null;
+    if (array instanceof int[] ints) {
+      return new Words(ints, NO_LONGS, /* isWide= */ false);
+    }
+    return array instanceof long[] longs ? new Words(NO_INTS, longs, /* isWide= */ true) : null;
   }
 
   static boolean isWide(Storage type) {
@@ -55,18 +75,21 @@ final class Words {
     }
   }
 
-  /** Takes the source's items whose mark, 0 or 1, is 1. It needs room for all. */
-  void pack(Words source, int[] marks, int count) {
-    int kept = 0;
+  /** Appends the items whose flag is true, and returns the new end. It needs room for all. */
+  int pack(int end, Words source, int[] flags, int count) {
+    int kept = end;
     if (isWide) {
-      for (int i = 0; i < count; kept += marks[i++]) {
+      for (int i = 0; i < count; i++) {
         longs[kept] = source.longs[i];
+        kept += -flags[i] >>> (Integer.SIZE - 1);
       }
     } else {
-      for (int i = 0; i < count; kept += marks[i++]) {
+      for (int i = 0; i < count; i++) {
         ints[kept] = source.ints[i];
+        kept += -flags[i] >>> (Integer.SIZE - 1);
       }
     }
+    return kept;
   }
 
   void load(Column column, long first, int count) {

@@ -3,6 +3,7 @@ package dev.upsweep.cpu;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,19 +49,22 @@ final class Workers {
         grain,
         () -> {
           TileWorker worker = workers.get();
-          return (from, to) -> eachTile(from, to, worker);
+          return (from, to) -> {
+            for (long first = from; first < to; first += Tile.SIZE) {
+              worker.run(first, Tile.capacity(to - first));
+            }
+          };
         });
-  }
-
-  static void eachTile(long from, long to, TileWorker worker) {
-    for (long first = from; first < to; first += Tile.SIZE) {
-      worker.run(first, (int) Math.min(Tile.SIZE, to - first));
-    }
   }
 
   /** Covers 0 to {@code count} in ranges of {@code grain}, and throws the first failure. */
   void ranges(long count, long grain, Supplier<Worker> workers) {
-    Sharing sharing = new Sharing(count, grain, workers);
+    ranges(count, grain, workers, () -> {});
+  }
+
+  /** {@code onFailure} runs once the failure is on record, to release workers that wait. */
+  void ranges(long count, long grain, Supplier<Worker> workers, Runnable onFailure) {
+    Sharing sharing = new Sharing(count, grain, workers, onFailure);
     try {
       for (long i = Math.min(threads, pieces(count, grain)); i > 1; i--) {
         pool.execute(sharing);
@@ -72,15 +76,32 @@ final class Workers {
     sharing.finish();
   }
 
+  /** Waits on a monitor that the caller holds. An interrupt is kept for later. */
+  static void waitUntil(Object monitor, BooleanSupplier done) {
+    boolean interrupted = false;
+    while (!done.getAsBoolean()) {
+      try {
+        monitor.wait();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   private static final class Sharing implements Runnable {
     private final long count;
     private final long grain;
+    private final Runnable onFailure;
     private final AtomicLong next = new AtomicLong();
     private @Nullable Supplier<Worker> workers;
     private @Nullable Throwable failure;
     private int running;
 
-    Sharing(long count, long grain, Supplier<Worker> workers) {
+    Sharing(long count, long grain, Supplier<Worker> workers, Runnable onFailure) {
+      this.onFailure = onFailure;
       this.count = count;
       this.grain = grain;
       this.workers = workers;
@@ -102,6 +123,7 @@ final class Workers {
       } catch (RuntimeException | Error e) {
         next.set(count);
         leave(e);
+        onFailure.run();
       }
     }
 
@@ -120,17 +142,7 @@ final class Workers {
     }
 
     synchronized void finish() {
-      boolean interrupted = false;
-      while (running > 0) {
-        try {
-          wait();
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
-      }
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+      waitUntil(this, () -> running == 0);
       if (failure instanceof Error error) {
         throw error;
       } else if (failure != null) {

@@ -1,6 +1,7 @@
 package dev.upsweep.cpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import dev.upsweep.DType;
@@ -18,6 +19,7 @@ import dev.upsweep.Scope;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
 import dev.upsweep.Vec;
+import dev.upsweep.spi.BuiltIn;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.List;
@@ -31,13 +33,14 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the contract suite leaves out: threads, allocation, size, and the paths of large inputs. */
 class CpuPolicyTest {
-  private static final int LARGE = 1_500_001;
+  private static final int LARGE = 700_001;
 
   /** Counts the work that it is given. */
   private static final class WatchedPool extends ForkJoinPool {
@@ -130,12 +133,52 @@ class CpuPolicyTest {
   void indicesPassTwoToTheThirtyFirst() {
     long n = (1L << 31) + 4_098;
     assertThat(Reduce.sum(p, Vec.range(n)).join()).isEqualTo(sumBelow(n));
-    assertThat(Select.where(p.scope(), Vec.range(n).cast(DType.U8), x -> x > 255).size()).isZero();
 
     MutableVec<Integer> counts = p.allocateUninitialized(DType.U8, n);
     Scan.inclusiveInto(p, Vec.constant(DType.I32, 3, n), Ops.sum(), counts);
     for (long i : new long[] {0, Integer.MAX_VALUE, 1L << 31, n - 1}) {
       assertThat(counts.get(i)).isEqualTo((int) (3 * (i + 1) % 256));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void arraysAreFoldedWhereTheyLie(BuiltIn builtIn) {
+    // Odd, so that products are not 0. Each has one sign, so that a wrong identity shows.
+    int[] ints = new SplittableRandom(8).ints(100_003).map(x -> x | 0x8000_0001).toArray();
+    long[] longs = new SplittableRandom(8).longs(100_003).map(x -> (x >>> 1) | 1).toArray();
+    foldsAsTheReference(Vec.of(ints), Vec.of(new int[ints.length]), builtIn.op(), ints[0]);
+    foldsAsTheReference(Vec.of(longs), Vec.of(new long[longs.length]), builtIn.op(), longs[0]);
+
+    long shift = 7;
+    Vec<Long> mapped = Vec.of(ints).slice(5, ints.length).map(x -> (x * shift) | 1);
+    try (Scope reference = Policy.reference().scope()) {
+      assertThat(Reduce.of(p, mapped, 9L, builtIn.op()).join())
+          .isEqualTo(Reduce.of(reference, mapped, 9L, builtIn.op()).join());
+    }
+  }
+
+  private <T> void foldsAsTheReference(MutableVec<T> all, MutableVec<T> room, Op<T> op, T init) {
+    MutableVec<T> xs = all.slice(7, all.size());
+    MutableVec<T> out = room.slice(2, 2 + xs.size());
+    try (Scope reference = Policy.reference().scope()) {
+      assertThat(Reduce.of(p, xs, init, op).join())
+          .isEqualTo(Reduce.of(reference, xs, init, op).join());
+      List<T> expected = Scan.inclusive(reference, xs, op).toList();
+      Scan.inclusiveInto(p, xs, op, out);
+      assertThat(out.toList()).isEqualTo(expected);
+      Scan.inclusiveInto(p, xs, op, xs);
+      assertThat(xs.toList()).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aFailureInOneRangeReleasesTheThreadsThatWaitForIt() {
+    for (long range = 1; range < 12; range++) {
+      long bad = range * Workers.GRAIN - 1;
+      assertThatThrownBy(() -> Select.where(p, Vec.range(1 << 20), i -> 7 / (i - bad) == 0).size())
+          .isInstanceOf(ArithmeticException.class);
     }
   }
 

@@ -23,6 +23,10 @@ public final class ArrayBuffer extends HostBuffer {
         array, ValueType.of(array.getClass().getComponentType()).leaves().get(0));
   }
 
+  public Object array() {
+    return array;
+  }
+
   public Storage type() {
     return Storage.of(kind);
   }
