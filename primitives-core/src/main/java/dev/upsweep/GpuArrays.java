@@ -1,0 +1,579 @@
+package dev.upsweep;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upsweep.internal.ArrayCalls;
+import dev.upsweep.internal.ArrayRouter;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoublePredicate;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.function.LongBinaryOperator;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * Stands in for {@link Arrays} on primitive arrays, with its results and its exceptions. Each call
+ * runs on the GPU, on {@link Policy#cpu()} or in the JDK, whichever should be fastest with the
+ * transfers counted. If a backend fails, the JDK makes the call on the array as it was.
+ *
+ * <p>A lambda that is written in the call takes one of the serializable types here, and so can be
+ * translated. Any other function, and one that cannot be translated, goes to the JDK. Sums of
+ * doubles are grouped differently from place to place, and so agree only within rounding error.
+ */
+@SuppressWarnings({"overloads", "FunctionalInterfaceClash"}) // A lambda takes the subinterface.
+public final class GpuArrays {
+  private static final ArrayCalls CALLS = new ArrayCalls(ArrayRouter.ofThisMachine());
+
+  /**
+   * Where a call ran, and why.
+   *
+   * @param where a {@linkplain Policy#name policy's name}, or "jdk"
+   */
+  public record Choice(String where, String reason) {}
+
+  /** A translatable {@link IntBinaryOperator}. */
+  @FunctionalInterface
+  public interface IntOp extends IntBinaryOperator, Serializable {}
+
+  /** A translatable {@link IntUnaryOperator}. */
+  @FunctionalInterface
+  public interface IntGenerator extends IntUnaryOperator, Serializable {}
+
+  /** A translatable {@link IntPredicate}. */
+  @FunctionalInterface
+  public interface IntTest extends IntPredicate, Serializable {}
+
+  /** A translatable {@link LongBinaryOperator}. */
+  @FunctionalInterface
+  public interface LongOp extends LongBinaryOperator, Serializable {}
+
+  /** A translatable {@link IntToLongFunction}. */
+  @FunctionalInterface
+  public interface LongGenerator extends IntToLongFunction, Serializable {}
+
+  /** A translatable {@link LongPredicate}. */
+  @FunctionalInterface
+  public interface LongTest extends LongPredicate, Serializable {}
+
+  /** A translatable {@link DoubleBinaryOperator}. */
+  @FunctionalInterface
+  public interface DoubleOp extends DoubleBinaryOperator, Serializable {}
+
+  /** A translatable {@link IntToDoubleFunction}. */
+  @FunctionalInterface
+  public interface DoubleGenerator extends IntToDoubleFunction, Serializable {}
+
+  /** A translatable {@link DoublePredicate}. */
+  @FunctionalInterface
+  public interface DoubleTest extends DoublePredicate, Serializable {}
+
+  private GpuArrays() {}
+
+  /** The choice for this thread's latest call. */
+  public static Choice lastChoice() {
+    return ArrayRouter.last();
+  }
+
+  /** As {@link Arrays#sort(int[])}. */
+  public static void sort(int[] a) {
+    sort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#sort(int[], int, int)}. */
+  public static void sort(int[] a, int fromIndex, int toIndex) {
+    if (!CALLS.sort(a, fromIndex, toIndex, /* parallel= */ false)) {
+      Arrays.sort(a, fromIndex, toIndex);
+    }
+  }
+
+  /** As {@link Arrays#sort(long[])}. */
+  public static void sort(long[] a) {
+    sort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#sort(long[], int, int)}. */
+  public static void sort(long[] a, int fromIndex, int toIndex) {
+    if (!CALLS.sort(a, fromIndex, toIndex, /* parallel= */ false)) {
+      Arrays.sort(a, fromIndex, toIndex);
+    }
+  }
+
+  /** As {@link Arrays#sort(float[])}. */
+  public static void sort(float[] a) {
+    sort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#sort(float[], int, int)}. */
+  public static void sort(float[] a, int fromIndex, int toIndex) {
+    if (!CALLS.sort(a, fromIndex, toIndex, /* parallel= */ false)) {
+      Arrays.sort(a, fromIndex, toIndex);
+    }
+  }
+
+  /** As {@link Arrays#sort(double[])}. */
+  public static void sort(double[] a) {
+    sort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#sort(double[], int, int)}. */
+  public static void sort(double[] a, int fromIndex, int toIndex) {
+    if (!CALLS.sort(a, fromIndex, toIndex, /* parallel= */ false)) {
+      Arrays.sort(a, fromIndex, toIndex);
+    }
+  }
+
+  /** As {@link Arrays#sort(short[])}. */
+  public static void sort(short[] a) {
+    sort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#sort(short[], int, int)}. */
+  public static void sort(short[] a, int fromIndex, int toIndex) {
+    ArrayCalls.noteNarrowType();
+    Arrays.sort(a, fromIndex, toIndex);
+  }
+
+  /** As {@link Arrays#sort(char[])}. */
+  public static void sort(char[] a) {
+    sort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#sort(char[], int, int)}. */
+  public static void sort(char[] a, int fromIndex, int toIndex) {
+    ArrayCalls.noteNarrowType();
+    Arrays.sort(a, fromIndex, toIndex);
+  }
+
+  /** As {@link Arrays#sort(byte[])}. */
+  public static void sort(byte[] a) {
+    sort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#sort(byte[], int, int)}. */
+  public static void sort(byte[] a, int fromIndex, int toIndex) {
+    ArrayCalls.noteNarrowType();
+    Arrays.sort(a, fromIndex, toIndex);
+  }
+
+  /** As {@link Arrays#parallelSort(int[])}. */
+  public static void parallelSort(int[] a) {
+    parallelSort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#parallelSort(int[], int, int)}. */
+  public static void parallelSort(int[] a, int fromIndex, int toIndex) {
+    if (!CALLS.sort(a, fromIndex, toIndex, /* parallel= */ true)) {
+      Arrays.parallelSort(a, fromIndex, toIndex);
+    }
+  }
+
+  /** As {@link Arrays#parallelSort(long[])}. */
+  public static void parallelSort(long[] a) {
+    parallelSort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#parallelSort(long[], int, int)}. */
+  public static void parallelSort(long[] a, int fromIndex, int toIndex) {
+    if (!CALLS.sort(a, fromIndex, toIndex, /* parallel= */ true)) {
+      Arrays.parallelSort(a, fromIndex, toIndex);
+    }
+  }
+
+  /** As {@link Arrays#parallelSort(float[])}. */
+  public static void parallelSort(float[] a) {
+    parallelSort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#parallelSort(float[], int, int)}. */
+  public static void parallelSort(float[] a, int fromIndex, int toIndex) {
+    if (!CALLS.sort(a, fromIndex, toIndex, /* parallel= */ true)) {
+      Arrays.parallelSort(a, fromIndex, toIndex);
+    }
+  }
+
+  /** As {@link Arrays#parallelSort(double[])}. */
+  public static void parallelSort(double[] a) {
+    parallelSort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#parallelSort(double[], int, int)}. */
+  public static void parallelSort(double[] a, int fromIndex, int toIndex) {
+    if (!CALLS.sort(a, fromIndex, toIndex, /* parallel= */ true)) {
+      Arrays.parallelSort(a, fromIndex, toIndex);
+    }
+  }
+
+  /** As {@link Arrays#parallelSort(short[])}. */
+  public static void parallelSort(short[] a) {
+    parallelSort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#parallelSort(short[], int, int)}. */
+  public static void parallelSort(short[] a, int fromIndex, int toIndex) {
+    ArrayCalls.noteNarrowType();
+    Arrays.parallelSort(a, fromIndex, toIndex);
+  }
+
+  /** As {@link Arrays#parallelSort(char[])}. */
+  public static void parallelSort(char[] a) {
+    parallelSort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#parallelSort(char[], int, int)}. */
+  public static void parallelSort(char[] a, int fromIndex, int toIndex) {
+    ArrayCalls.noteNarrowType();
+    Arrays.parallelSort(a, fromIndex, toIndex);
+  }
+
+  /** As {@link Arrays#parallelSort(byte[])}. */
+  public static void parallelSort(byte[] a) {
+    parallelSort(a, 0, a.length);
+  }
+
+  /** As {@link Arrays#parallelSort(byte[], int, int)}. */
+  public static void parallelSort(byte[] a, int fromIndex, int toIndex) {
+    ArrayCalls.noteNarrowType();
+    Arrays.parallelSort(a, fromIndex, toIndex);
+  }
+
+  /** As {@link Arrays#parallelPrefix(int[], IntBinaryOperator)}. */
+  public static void parallelPrefix(int[] array, IntOp op) {
+    parallelPrefix(array, 0, array.length, op);
+  }
+
+  /** As {@link Arrays#parallelPrefix(int[], int, int, IntBinaryOperator)}. */
+  public static void parallelPrefix(int[] array, int fromIndex, int toIndex, IntOp op) {
+    if (!CALLS.<Integer>prefix(
+        array, fromIndex, toIndex, requireNonNull(op, "op"), (a, b) -> op.applyAsInt(a, b))) {
+      Arrays.parallelPrefix(array, fromIndex, toIndex, op);
+    }
+  }
+
+  /** As {@link Arrays#parallelPrefix(int[], IntBinaryOperator)}, by the JDK. */
+  public static void parallelPrefix(int[] array, IntBinaryOperator op) {
+    parallelPrefix(array, 0, array.length, op);
+  }
+
+  /** As {@link Arrays#parallelPrefix(int[], int, int, IntBinaryOperator)}, by the JDK. */
+  public static void parallelPrefix(int[] array, int fromIndex, int toIndex, IntBinaryOperator op) {
+    ArrayCalls.notePlainFunction();
+    Arrays.parallelPrefix(array, fromIndex, toIndex, op);
+  }
+
+  /** As {@link Arrays#parallelPrefix(long[], LongBinaryOperator)}. */
+  public static void parallelPrefix(long[] array, LongOp op) {
+    parallelPrefix(array, 0, array.length, op);
+  }
+
+  /** As {@link Arrays#parallelPrefix(long[], int, int, LongBinaryOperator)}. */
+  public static void parallelPrefix(long[] array, int fromIndex, int toIndex, LongOp op) {
+    if (!CALLS.<Long>prefix(
+        array, fromIndex, toIndex, requireNonNull(op, "op"), (a, b) -> op.applyAsLong(a, b))) {
+      Arrays.parallelPrefix(array, fromIndex, toIndex, op);
+    }
+  }
+
+  /** As {@link Arrays#parallelPrefix(long[], LongBinaryOperator)}, by the JDK. */
+  public static void parallelPrefix(long[] array, LongBinaryOperator op) {
+    parallelPrefix(array, 0, array.length, op);
+  }
+
+  /** As {@link Arrays#parallelPrefix(long[], int, int, LongBinaryOperator)}, by the JDK. */
+  public static void parallelPrefix(
+      long[] array, int fromIndex, int toIndex, LongBinaryOperator op) {
+    ArrayCalls.notePlainFunction();
+    Arrays.parallelPrefix(array, fromIndex, toIndex, op);
+  }
+
+  /** As {@link Arrays#parallelPrefix(double[], DoubleBinaryOperator)}. */
+  public static void parallelPrefix(double[] array, DoubleOp op) {
+    parallelPrefix(array, 0, array.length, op);
+  }
+
+  /** As {@link Arrays#parallelPrefix(double[], int, int, DoubleBinaryOperator)}. */
+  public static void parallelPrefix(double[] array, int fromIndex, int toIndex, DoubleOp op) {
+    if (!CALLS.<Double>prefix(
+        array, fromIndex, toIndex, requireNonNull(op, "op"), (a, b) -> op.applyAsDouble(a, b))) {
+      Arrays.parallelPrefix(array, fromIndex, toIndex, op);
+    }
+  }
+
+  /** As {@link Arrays#parallelPrefix(double[], DoubleBinaryOperator)}, by the JDK. */
+  public static void parallelPrefix(double[] array, DoubleBinaryOperator op) {
+    parallelPrefix(array, 0, array.length, op);
+  }
+
+  /** As {@link Arrays#parallelPrefix(double[], int, int, DoubleBinaryOperator)}, by the JDK. */
+  public static void parallelPrefix(
+      double[] array, int fromIndex, int toIndex, DoubleBinaryOperator op) {
+    ArrayCalls.notePlainFunction();
+    Arrays.parallelPrefix(array, fromIndex, toIndex, op);
+  }
+
+  /** As {@link Arrays#setAll(int[], IntUnaryOperator)}. */
+  public static void setAll(int[] array, IntGenerator generator) {
+    requireNonNull(generator, "generator");
+    if (!CALLS.setAll(
+        array,
+        array.length,
+        /* parallel= */ false,
+        generator,
+        i -> generator.applyAsInt((int) i))) {
+      Arrays.setAll(array, generator);
+    }
+  }
+
+  /** As {@link Arrays#setAll(int[], IntUnaryOperator)}, by the JDK. */
+  public static void setAll(int[] array, IntUnaryOperator generator) {
+    ArrayCalls.notePlainFunction();
+    Arrays.setAll(array, generator);
+  }
+
+  /** As {@link Arrays#setAll(long[], IntToLongFunction)}. */
+  public static void setAll(long[] array, LongGenerator generator) {
+    requireNonNull(generator, "generator");
+    if (!CALLS.setAll(
+        array,
+        array.length,
+        /* parallel= */ false,
+        generator,
+        i -> generator.applyAsLong((int) i))) {
+      Arrays.setAll(array, generator);
+    }
+  }
+
+  /** As {@link Arrays#setAll(long[], IntToLongFunction)}, by the JDK. */
+  public static void setAll(long[] array, IntToLongFunction generator) {
+    ArrayCalls.notePlainFunction();
+    Arrays.setAll(array, generator);
+  }
+
+  /** As {@link Arrays#setAll(double[], IntToDoubleFunction)}. */
+  public static void setAll(double[] array, DoubleGenerator generator) {
+    requireNonNull(generator, "generator");
+    if (!CALLS.setAll(
+        array,
+        array.length,
+        /* parallel= */ false,
+        generator,
+        i -> generator.applyAsDouble((int) i))) {
+      Arrays.setAll(array, generator);
+    }
+  }
+
+  /** As {@link Arrays#setAll(double[], IntToDoubleFunction)}, by the JDK. */
+  public static void setAll(double[] array, IntToDoubleFunction generator) {
+    ArrayCalls.notePlainFunction();
+    Arrays.setAll(array, generator);
+  }
+
+  /** As {@link Arrays#parallelSetAll(int[], IntUnaryOperator)}. */
+  public static void parallelSetAll(int[] array, IntGenerator generator) {
+    requireNonNull(generator, "generator");
+    if (!CALLS.setAll(
+        array, array.length, /* parallel= */ true, generator, i -> generator.applyAsInt((int) i))) {
+      Arrays.parallelSetAll(array, generator);
+    }
+  }
+
+  /** As {@link Arrays#parallelSetAll(int[], IntUnaryOperator)}, by the JDK. */
+  public static void parallelSetAll(int[] array, IntUnaryOperator generator) {
+    ArrayCalls.notePlainFunction();
+    Arrays.parallelSetAll(array, generator);
+  }
+
+  /** As {@link Arrays#parallelSetAll(long[], IntToLongFunction)}. */
+  public static void parallelSetAll(long[] array, LongGenerator generator) {
+    requireNonNull(generator, "generator");
+    if (!CALLS.setAll(
+        array,
+        array.length,
+        /* parallel= */ true,
+        generator,
+        i -> generator.applyAsLong((int) i))) {
+      Arrays.parallelSetAll(array, generator);
+    }
+  }
+
+  /** As {@link Arrays#parallelSetAll(long[], IntToLongFunction)}, by the JDK. */
+  public static void parallelSetAll(long[] array, IntToLongFunction generator) {
+    ArrayCalls.notePlainFunction();
+    Arrays.parallelSetAll(array, generator);
+  }
+
+  /** As {@link Arrays#parallelSetAll(double[], IntToDoubleFunction)}. */
+  public static void parallelSetAll(double[] array, DoubleGenerator generator) {
+    requireNonNull(generator, "generator");
+    if (!CALLS.setAll(
+        array,
+        array.length,
+        /* parallel= */ true,
+        generator,
+        i -> generator.applyAsDouble((int) i))) {
+      Arrays.parallelSetAll(array, generator);
+    }
+  }
+
+  /** As {@link Arrays#parallelSetAll(double[], IntToDoubleFunction)}, by the JDK. */
+  public static void parallelSetAll(double[] array, IntToDoubleFunction generator) {
+    ArrayCalls.notePlainFunction();
+    Arrays.parallelSetAll(array, generator);
+  }
+
+  /** As {@code Arrays.stream(a).sum()}. */
+  public static int sum(int[] a) {
+    Integer sum = CALLS.<Integer>reduce(a, a.length, Reduce::sum);
+    return sum != null ? sum : Arrays.stream(a).sum();
+  }
+
+  /** As {@code Arrays.stream(a).sum()}. */
+  public static long sum(long[] a) {
+    Long sum = CALLS.<Long>reduce(a, a.length, Reduce::sum);
+    return sum != null ? sum : Arrays.stream(a).sum();
+  }
+
+  /** As {@code Arrays.stream(a).sum()}. */
+  public static double sum(double[] a) {
+    Double sum = CALLS.<Double>reduce(a, a.length, Reduce::sum);
+    return sum != null ? sum : Arrays.stream(a).sum();
+  }
+
+  /** As {@code Arrays.stream(a).min().orElseThrow()}. */
+  public static int min(int[] a) {
+    Integer min = CALLS.<Integer>reduce(a, a.length, Reduce::min);
+    return min != null ? min : Arrays.stream(a).min().orElseThrow();
+  }
+
+  /** As {@code Arrays.stream(a).min().orElseThrow()}. */
+  public static long min(long[] a) {
+    Long min = CALLS.<Long>reduce(a, a.length, Reduce::min);
+    return min != null ? min : Arrays.stream(a).min().orElseThrow();
+  }
+
+  /** As {@code Arrays.stream(a).min().orElseThrow()}. */
+  public static double min(double[] a) {
+    Double min = CALLS.<Double>reduce(a, a.length, Reduce::min);
+    return min != null ? min : Arrays.stream(a).min().orElseThrow();
+  }
+
+  /** As {@code Arrays.stream(a).max().orElseThrow()}. */
+  public static int max(int[] a) {
+    Integer max = CALLS.<Integer>reduce(a, a.length, Reduce::max);
+    return max != null ? max : Arrays.stream(a).max().orElseThrow();
+  }
+
+  /** As {@code Arrays.stream(a).max().orElseThrow()}. */
+  public static long max(long[] a) {
+    Long max = CALLS.<Long>reduce(a, a.length, Reduce::max);
+    return max != null ? max : Arrays.stream(a).max().orElseThrow();
+  }
+
+  /** As {@code Arrays.stream(a).max().orElseThrow()}. */
+  public static double max(double[] a) {
+    Double max = CALLS.<Double>reduce(a, a.length, Reduce::max);
+    return max != null ? max : Arrays.stream(a).max().orElseThrow();
+  }
+
+  /** As {@code Arrays.stream(a).filter(test).count()}. */
+  public static long count(int[] a, IntTest test) {
+    Long count = CALLS.<Integer>count(a, a.length, requireNonNull(test, "test"), x -> test.test(x));
+    return count != null ? count : Arrays.stream(a).filter(test).count();
+  }
+
+  /** As {@code Arrays.stream(a).filter(test).count()}. */
+  public static long count(long[] a, LongTest test) {
+    Long count = CALLS.<Long>count(a, a.length, requireNonNull(test, "test"), x -> test.test(x));
+    return count != null ? count : Arrays.stream(a).filter(test).count();
+  }
+
+  /** As {@code Arrays.stream(a).filter(test).count()}. */
+  public static long count(double[] a, DoubleTest test) {
+    Long count = CALLS.<Double>count(a, a.length, requireNonNull(test, "test"), x -> test.test(x));
+    return count != null ? count : Arrays.stream(a).filter(test).count();
+  }
+
+  /** As {@code Arrays.stream(a).filter(keep).toArray()}. */
+  public static int[] filter(int[] a, IntTest keep) {
+    int[] kept =
+        CALLS.filter(a, a.length, requireNonNull(keep, "keep"), (Integer x) -> keep.test(x));
+    return kept != null ? kept : Arrays.stream(a).filter(keep).toArray();
+  }
+
+  /** As {@code Arrays.stream(a).filter(keep).toArray()}. */
+  public static long[] filter(long[] a, LongTest keep) {
+    long[] kept = CALLS.filter(a, a.length, requireNonNull(keep, "keep"), (Long x) -> keep.test(x));
+    return kept != null ? kept : Arrays.stream(a).filter(keep).toArray();
+  }
+
+  /** As {@code Arrays.stream(a).filter(keep).toArray()}. */
+  public static double[] filter(double[] a, DoubleTest keep) {
+    double[] kept =
+        CALLS.filter(a, a.length, requireNonNull(keep, "keep"), (Double x) -> keep.test(x));
+    return kept != null ? kept : Arrays.stream(a).filter(keep).toArray();
+  }
+
+  /** The indices that put the items in ascending order. Equal items keep theirs. */
+  public static int[] argsort(int[] a) {
+    return argsort(a, a.length, (i, j) -> Integer.compare(a[i], a[j]));
+  }
+
+  /** The indices that put the items in ascending order. Equal items keep theirs. */
+  public static int[] argsort(long[] a) {
+    return argsort(a, a.length, (i, j) -> Long.compare(a[i], a[j]));
+  }
+
+  /** The indices that put the items in ascending order. Equal items keep theirs. */
+  public static int[] argsort(double[] a) {
+    return argsort(a, a.length, (i, j) -> Double.compare(a[i], a[j]));
+  }
+
+  private static int[] argsort(Object array, int length, Comparator<Integer> order) {
+    int[] indices = CALLS.argsort(array, length);
+    return indices != null
+        ? indices
+        : IntStream.range(0, length).boxed().sorted(order).mapToInt(i -> i).toArray();
+  }
+
+  /** The {@code k} greatest items, or all if there are fewer, from the greatest down. */
+  public static int[] topK(int[] a, int k) {
+    int[] top = CALLS.topK(a, a.length, k);
+    if (top == null) {
+      int[] sorted = a.clone();
+      Arrays.sort(sorted);
+      top = new int[Math.min(k, a.length)];
+      Arrays.setAll(top, i -> sorted[sorted.length - 1 - i]);
+    }
+    return top;
+  }
+
+  /** The {@code k} greatest items, or all if there are fewer, from the greatest down. */
+  public static long[] topK(long[] a, int k) {
+    long[] top = CALLS.topK(a, a.length, k);
+    if (top == null) {
+      long[] sorted = a.clone();
+      Arrays.sort(sorted);
+      top = new long[Math.min(k, a.length)];
+      Arrays.setAll(top, i -> sorted[sorted.length - 1 - i]);
+    }
+    return top;
+  }
+
+  /** The {@code k} greatest items, or all if there are fewer, from the greatest down. */
+  public static double[] topK(double[] a, int k) {
+    double[] top = CALLS.topK(a, a.length, k);
+    if (top == null) {
+      double[] sorted = a.clone();
+      Arrays.sort(sorted);
+      top = new double[Math.min(k, a.length)];
+      Arrays.setAll(top, i -> sorted[sorted.length - 1 - i]);
+    }
+    return top;
+  }
+}
