@@ -66,9 +66,22 @@ record Programs(Processes processes, Options options) {
     // With the driver's disk cache on, a lambda's first call might compile nothing.
     Map<String, String> environment =
         Map.of("UPSWEEP_POLICY", options.policy(), "CUDA_CACHE_DISABLE", "1");
+    return table(Part.BENCH, command, environment);
+  }
+
+  Outcome arrays() throws InterruptedException {
+    List<String> command = processes.java(1, "dev.upsweep.benchmarks.ArrayBenchmarks");
+    // A heap that has yet to grow would charge its page faults to whichever side allocates first.
+    command.addAll(1, List.of("-XX:InitialRAMPercentage=8", "-XX:+AlwaysPreTouch"));
+    command.addAll(options.selection(Part.ARRAYS));
+    return table(Part.ARRAYS, command, Map.of("UPSWEEP_POLICY", options.policy()));
+  }
+
+  private Outcome table(Part part, List<String> command, Map<String, String> environment)
+      throws InterruptedException {
     List<String> output = new CopyOnWriteArrayList<>();
-    Instant deadline = Instant.now().plus(options.timeout(Part.BENCH));
-    Exit exit = processes.run("bench", command, environment, deadline, output::add);
+    Instant deadline = Instant.now().plus(options.timeout(part));
+    Exit exit = processes.run(part.toString(), command, environment, deadline, output::add);
     String summary =
         "%d targets met, %d missed"
             .formatted(

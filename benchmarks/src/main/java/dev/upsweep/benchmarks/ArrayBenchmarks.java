@@ -1,0 +1,135 @@
+package dev.upsweep.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upsweep.Policy;
+import java.io.PrintStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.openjdk.jmh.runner.RunnerException;
+
+/**
+ * Times the CPU policy and {@code GpuArrays} beside the JDK, and prints Markdown. A wrong output
+ * fails the run; a missed target does not. It takes {@code --rows REGEX} and {@code --sizes 24,26}.
+ */
+public final class ArrayBenchmarks {
+  private static final int LARGEST_SEQUENTIAL_SORT = 1 << 20;
+  private static final int GPU_TARGET_SIZE = 1 << 26;
+
+  private final PrintStream out;
+  private final Pattern rows;
+  private boolean wrong;
+
+  private ArrayBenchmarks(PrintStream out, Pattern rows) {
+    this.out = out;
+    this.rows = rows;
+  }
+
+  public static void main(String[] arguments) throws RunnerException {
+    Map<String, String> flags = new HashMap<>(Map.of("--rows", "", "--sizes", "24,26"));
+    for (int i = 0; i < arguments.length; i += 2) {
+      if (i + 1 == arguments.length || flags.replace(arguments[i], arguments[i + 1]) == null) {
+        System.err.println("Usage: ArrayBenchmarks [--rows REGEX] [--sizes 24,26]");
+        System.exit(2);
+      }
+    }
+    List<Integer> sizes =
+        Stream.of(requireNonNull(flags.get("--sizes")).split(",", -1))
+            .map(ArrayBenchmarks::size)
+            .sorted()
+            .toList();
+    System.exit(
+        run(System.out, Pattern.compile(requireNonNull(flags.get("--rows"))), sizes) ? 0 : 1);
+  }
+
+  private static int size(String power) {
+    if (!power.matches("[12]?\\d")) {
+      throw new IllegalArgumentException("a size is a power of two from 0 to 29, not " + power);
+    }
+    return 1 << Integer.parseInt(power);
+  }
+
+  /** Returns whether every output was the JDK's. */
+  static boolean run(PrintStream out, Pattern rows, List<Integer> sizes) throws RunnerException {
+    // JMH's lock would refuse a run beside another build's tests.
+    System.setProperty("jmh.ignoreLock", "true");
+    out.printf(
+        """
+        ### Arrays
+
+        Medians by JMH in one JVM, Java %s, on %d cores. The ratio is the JDK's time over ours. Inputs
+        are uniform Java arrays, and outputs are Java arrays. Below 2^20 items, a call that overwrites its
+        input is timed with the copy that restores it, on both sides.
+
+        | Call | Items | JDK, us | Ours, us | Ratio | Ran on | Target | Verdict |
+        |---|--:|--:|--:|--:|---|--:|--:|
+        """,
+        Runtime.version().feature(), Runtime.getRuntime().availableProcessors());
+    ArrayBenchmarks benchmarks = new ArrayBenchmarks(out, rows);
+    benchmarks.all(sizes);
+    return !benchmarks.wrong;
+  }
+
+  private void all(List<Integer> sizes) throws RunnerException {
+    for (ArrayRow row : ArrayRow.ofCpuPolicy()) {
+      for (int size : sizes) {
+        compare(row, size, row.sorts() || row.name().endsWith("filter") ? 2 : 1);
+      }
+    }
+    int largest = sizes.get(sizes.size() - 1);
+    if (largest == GPU_TARGET_SIZE && Policy.auto().name().startsWith("cuda")) {
+      compare(ArrayRow.sortBesideParallelSort(), largest, 20);
+    }
+    List<Integer> sweep =
+        Stream.of(10, 1 << 10, 1 << 16, 1 << 20, largest)
+            .filter(size -> size <= largest)
+            .distinct()
+            .toList();
+    for (int size : sweep) {
+      if (size <= LARGEST_SEQUENTIAL_SORT) {
+        compare(ArrayRow.sequentialSort(), size, 0);
+      }
+      for (ArrayRow row : ArrayRow.ofGpuArrays()) {
+        compare(row, size, 0);
+      }
+    }
+  }
+
+  /** With no {@code leastRatio}, the target is to be hardly slower. */
+  private void compare(ArrayRow row, int size, int leastRatio) throws RunnerException {
+    if (!rows.matcher(row.name()).find()) {
+      return;
+    }
+    Object input = row.input().apply(size);
+    ArrayTrial.Side jdk = new ArrayTrial.Side(row, row.jdk(), input);
+    ArrayTrial.Side ours = new ArrayTrial.Side(row, row.ours(), input);
+    double theirTime = jdk.nanos();
+    double ourTime = ours.nanos();
+    boolean met =
+        leastRatio > 0
+            ? theirTime >= leastRatio * ourTime
+            : ourTime <= Math.max(1.1 * theirTime, theirTime + 100);
+    boolean right = jdk.output != null && Objects.deepEquals(jdk.output, ours.output);
+    wrong |= !right;
+    out.printf(
+        Locale.ROOT,
+        "| %s | %s | %s | %s | %.2f | %s | %s | %s |%n",
+        row.name(),
+        Integer.bitCount(size) == 1 ? "2^" + Integer.numberOfTrailingZeros(size) : size,
+        micros(theirTime),
+        micros(ourTime),
+        theirTime / ourTime,
+        row.name().startsWith("CPU") ? "cpu" : ours.where,
+        leastRatio > 0 ? ">= " + leastRatio : "+10% or +100 ns",
+        !right ? "WRONG" : met ? "met" : "MISSED");
+  }
+
+  private static String micros(double nanos) {
+    return String.format(Locale.ROOT, nanos < 1e5 ? "%.3f" : "%.0f", nanos / 1000);
+  }
+}

@@ -1,0 +1,172 @@
+package dev.upsweep.benchmarks;
+
+import dev.upsweep.GpuArrays;
+import dev.upsweep.MutableVec;
+import dev.upsweep.Ops;
+import dev.upsweep.Order;
+import dev.upsweep.Policy;
+import dev.upsweep.Reduce;
+import dev.upsweep.Scan;
+import dev.upsweep.Scope;
+import dev.upsweep.Select;
+import dev.upsweep.Sort;
+import dev.upsweep.Transform;
+import dev.upsweep.Vec;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
+import java.util.function.UnaryOperator;
+
+/**
+ * One call on a Java array, as the JDK makes it and as we do. Each side returns its output.
+ *
+ * @param inPlace whether the call overwrites its input
+ * @param sorts whether it takes long enough to be timed only a few times
+ */
+record ArrayRow(
+    String name,
+    IntFunction<Object> input,
+    boolean inPlace,
+    boolean sorts,
+    UnaryOperator<Object> jdk,
+    UnaryOperator<Object> ours) {
+  // Both sides get the same objects, so that each call site in the JDK sees one class.
+  private static final GpuArrays.IntOp ADD = (a, b) -> a + b;
+  private static final GpuArrays.IntGenerator SCRAMBLE = i -> (i * 0x9e3779b9) ^ (i >>> 7);
+
+  /** In an order that lets the JDK's streams inline their lambdas. */
+  static List<ArrayRow> ofCpuPolicy() {
+    Policy cpu = Policy.cpu();
+    return List.of(
+        reading(
+            "CPU map into sum",
+            a -> Arrays.stream(a).parallel().map(x -> 3 * x + 1).sum(),
+            a -> {
+              try (Scope p = cpu.scope()) {
+                return Reduce.sum(p, Vec.of(a).map(x -> 3 * x + 1)).join();
+              }
+            }),
+        reading(
+            "CPU filter",
+            a -> Arrays.stream(a).parallel().filter(x -> x < 0).toArray(),
+            a -> {
+              try (Scope p = cpu.scope()) {
+                Vec<Integer> kept = Select.where(p, Vec.of(a), x -> x < 0);
+                int[] out = new int[(int) kept.size()];
+                Transform.copy(p, kept, Vec.of(out)).await();
+                return out;
+              }
+            }),
+        writing(
+            "CPU prefix sum",
+            a -> Arrays.parallelPrefix(a, ADD),
+            a -> Scan.inclusiveInto(cpu, Vec.of(a), Ops.sum(), Vec.of(a)).await()),
+        sorting("CPU sort int", ArrayRow::ints, Arrays::parallelSort, a -> sort(Vec.of(a))),
+        sorting("CPU sort long", ArrayRow::longs, Arrays::parallelSort, a -> sort(Vec.of(a))),
+        sorting("CPU sort float", ArrayRow::floats, Arrays::parallelSort, a -> sort(Vec.of(a))),
+        sorting("CPU sort double", ArrayRow::doubles, Arrays::parallelSort, a -> sort(Vec.of(a))));
+  }
+
+  static ArrayRow sortBesideParallelSort() {
+    return sorting(
+        "GpuArrays.sort beside parallelSort",
+        ArrayRow::ints,
+        Arrays::parallelSort,
+        GpuArrays::sort);
+  }
+
+  static ArrayRow sequentialSort() {
+    return sorting("GpuArrays.sort", ArrayRow::ints, Arrays::sort, GpuArrays::sort);
+  }
+
+  static List<ArrayRow> ofGpuArrays() {
+    return List.of(
+        sorting(
+            "GpuArrays.parallelSort",
+            ArrayRow::ints,
+            Arrays::parallelSort,
+            GpuArrays::parallelSort),
+        writing(
+            "GpuArrays.parallelPrefix",
+            a -> Arrays.parallelPrefix(a, ADD),
+            a -> GpuArrays.parallelPrefix(a, ADD)),
+        reading(
+            "GpuArrays.setAll",
+            returning(a -> Arrays.setAll(a, SCRAMBLE)),
+            returning(a -> GpuArrays.setAll(a, SCRAMBLE))),
+        reading(
+            "GpuArrays.parallelSetAll",
+            returning(a -> Arrays.parallelSetAll(a, SCRAMBLE)),
+            returning(a -> GpuArrays.parallelSetAll(a, SCRAMBLE))));
+  }
+
+  private static <T> void sort(MutableVec<T> items) {
+    Sort.inPlace(Policy.cpu(), items, Order.ascending()).await();
+  }
+
+  private static ArrayRow reading(
+      String name, Function<int[], Object> jdk, Function<int[], Object> ours) {
+    return new ArrayRow(name, ArrayRow::ints, false, false, erased(jdk), erased(ours));
+  }
+
+  private static ArrayRow writing(String name, Consumer<int[]> jdk, Consumer<int[]> ours) {
+    return new ArrayRow(
+        name, ArrayRow::ints, true, false, erased(returning(jdk)), erased(returning(ours)));
+  }
+
+  private static <A> ArrayRow sorting(
+      String name, IntFunction<A> input, Consumer<A> jdk, Consumer<A> ours) {
+    return new ArrayRow(
+        name, input::apply, true, true, erased(returning(jdk)), erased(returning(ours)));
+  }
+
+  private static <A> Function<A, Object> returning(Consumer<A> call) {
+    return array -> {
+      call.accept(array);
+      return array;
+    };
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <A> UnaryOperator<Object> erased(Function<A, Object> call) {
+    return array -> call.apply((A) array);
+  }
+
+  static Object emptyLike(Object array) {
+    return Array.newInstance(array.getClass().getComponentType(), Array.getLength(array));
+  }
+
+  // Plain loops, which leave no trace in the profiles of the JDK's streams.
+  private static <A> A filled(A array, int size, ObjIntConsumer<SplittableRandom> draw) {
+    SplittableRandom random = new SplittableRandom(size);
+    for (int i = 0; i < size; i++) {
+      draw.accept(random, i);
+    }
+    return array;
+  }
+
+  private static int[] ints(int size) {
+    int[] a = new int[size];
+    return filled(a, size, (random, i) -> a[i] = random.nextInt());
+  }
+
+  private static long[] longs(int size) {
+    long[] a = new long[size];
+    return filled(a, size, (random, i) -> a[i] = random.nextLong());
+  }
+
+  private static float[] floats(int size) {
+    float[] a = new float[size];
+    return filled(a, size, (random, i) -> a[i] = (float) (2 * random.nextDouble() - 1));
+  }
+
+  private static double[] doubles(int size) {
+    double[] a = new double[size];
+    return filled(a, size, (random, i) -> a[i] = 2 * random.nextDouble() - 1);
+  }
+}
