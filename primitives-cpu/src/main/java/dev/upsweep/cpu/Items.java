@@ -166,14 +166,13 @@ final class Items {
     if (step.action() instanceof Step.Call call) {
       return Loops.map(call.function(), from, to, in, out, guard);
     }
-    IntConsumer plain =
-        step.action() == Step.Basic.CONVERT
-            ? Loops.convert(from.get(0), to.get(0), in[0], out[0])
-            : harmless(step.action(), in, out[0]);
+    IntConsumer plain = harmless(step.action(), from, to.get(0), in, out[0]);
     return guard == null ? plain : plain.andThen(count -> clear(out[0], guard.ints, count));
   }
 
-  private static IntConsumer harmless(Step.Action action, Words[] in, Words out) {
+  /** A step that can run where its guard is false. */
+  private static IntConsumer harmless(
+      Step.Action action, List<Storage> from, Storage to, Words[] in, Words out) {
     if (action instanceof Step.Constant constant) {
       return count -> out.fill(count, constant.bits());
     } else if (action instanceof Step.Affine affine) {
@@ -182,16 +181,30 @@ final class Items {
           out.longs[i] = in[0].longs[i] * affine.step() + in[1].longs[i];
         }
       };
-    } else if (action == Step.Basic.REINTERPRET) {
-      return count -> in[0].copy(0, out, 0, count);
-    } else if (action == Step.Basic.CHOOSE) {
-      return count -> {
-        for (int i = 0; i < count; i++) {
-          out.set(i, in[in[0].ints[i] != 0 ? 1 : 2].get(i));
-        }
-      };
     }
-    throw new IllegalArgumentException("only a staged program has the step " + action);
+    return switch ((Step.Basic) action) {
+      case CONVERT -> Loops.convert(from.get(0), to, in[0], out);
+      case REINTERPRET -> count -> in[0].copy(0, out, 0, count);
+      case CHOOSE ->
+          count -> {
+            for (int i = 0; i < count; i++) {
+              out.set(i, in[in[0].ints[i] != 0 ? 1 : 2].get(i));
+            }
+          };
+      case PREDECESSOR ->
+          count -> {
+            for (int i = 0; i < count; i++) {
+              out.longs[i] = Math.max(in[0].longs[i] - 1, 0);
+            }
+          };
+      case IS_FIRST ->
+          count -> {
+            for (int i = 0; i < count; i++) {
+              out.ints[i] = in[0].longs[i] == 0 ? 1 : 0;
+            }
+          };
+      case REQUIRE -> throw new IllegalArgumentException("only a staged program has this step");
+    };
   }
 
   private static void clear(Words words, int[] guard, int count) {

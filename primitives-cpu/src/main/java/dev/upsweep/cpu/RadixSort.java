@@ -44,6 +44,7 @@ final class RadixSort {
   /**
    * Items in the order of their digits, each of whose runs begins at its item of {@code starts}.
    */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Chunk(Words keys, @Nullable Words values, int[] starts) {}
 
   private final Workers workers;

@@ -39,8 +39,8 @@ final class Workers {
     return threads;
   }
 
-  static long pieces(long count, long size) {
-    return count == 0 ? 0 : (count - 1) / size + 1;
+  static long pieces(long count, long grain) {
+    return count == 0 ? 0 : (count - 1) / grain + 1;
   }
 
   void tiles(long count, long grain, Supplier<TileWorker> workers) {

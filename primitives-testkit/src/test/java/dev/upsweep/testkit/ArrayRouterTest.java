@@ -72,8 +72,8 @@ class ArrayRouterTest {
   void mathThatAGpuRoundsDifferentlyStaysOffIt() {
     ArrayCalls calls = on(SimulatedDevice.correct(), 4);
     double[] values = new double[SIZE];
-    IndexFn<Double> exact = i -> Math.sqrt(i) / (i + 1.0);
-    IndexFn<Double> inexact = i -> Math.sin(i) / (i + 1.0);
+    IndexFn<Double> exact = i -> Math.sqrt((double) i) / ((double) i + 1);
+    IndexFn<Double> inexact = i -> Math.sin((double) i) / ((double) i + 1);
     assertThat(calls.setAll(values, SIZE, false, exact, exact)).isTrue();
     assertThat(where()).isEqualTo("simulated");
     assertThat(calls.setAll(values, SIZE, false, inexact, inexact)).isTrue();
@@ -88,7 +88,7 @@ class ArrayRouterTest {
             (command, correct) -> {
               if (command instanceof Command.Copy copy
                   && copy.out().get(0).buffer() instanceof ArrayBuffer) {
-                correct.apply(new Command.Copy(copy.in(), copy.out(), copy.count() / 2));
+                correct.apply(new Command.Copy(copy.in(), copy.out(), copy.count() / 2)).await();
                 overwritten.set(!Arrays.equals(array, original));
                 throw new DeviceException("the card fell off the bus");
               }
