@@ -108,8 +108,8 @@ public final class ArrayBenchmarks {
     Object input = row.input().apply(size);
     ArrayTrial.Side jdk = new ArrayTrial.Side(row, row.jdk(), input);
     ArrayTrial.Side ours = new ArrayTrial.Side(row, row.ours(), input);
-    double theirTime = jdk.nanos();
-    double ourTime = ours.nanos();
+    double theirTime = jdk.nanos(row.sorts() && size >= GPU_TARGET_SIZE);
+    double ourTime = ours.nanos(/* aSecond= */ false);
     boolean met =
         leastRatio > 0
             ? theirTime >= leastRatio * ourTime

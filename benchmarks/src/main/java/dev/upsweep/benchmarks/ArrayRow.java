@@ -36,8 +36,12 @@ record ArrayRow(
     UnaryOperator<Object> jdk,
     UnaryOperator<Object> ours) {
   // Both sides get the same objects, so that each call site in the JDK sees one class.
-  private static final GpuArrays.IntOp ADD = (a, b) -> a + b;
-  private static final GpuArrays.IntGenerator SCRAMBLE = i -> (i * 0x9e3779b9) ^ (i >>> 7);
+  private static final GpuArrays.IntOp ADD = Integer::sum;
+  private static final GpuArrays.IntGenerator SCRAMBLE = ArrayRow::scramble;
+
+  private static int scramble(int i) {
+    return (i * 0x9e3779b9) ^ (i >>> 7);
+  }
 
   /** In an order that lets the JDK's streams inline their lambdas. */
   static List<ArrayRow> ofCpuPolicy() {

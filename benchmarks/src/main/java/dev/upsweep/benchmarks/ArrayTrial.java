@@ -55,18 +55,18 @@ public class ArrayTrial {
       }
     }
 
-    /** The median time of a call. */
-    double nanos() throws RunnerException {
+    /** The median time of a call. One that takes {@code aSecond} warms itself up. */
+    double nanos(boolean aSecond) throws RunnerException {
       boolean singly = size >= LEAST_TIMED_SINGLY;
-      // Fewer of the longer calls, down to one warm-up and three timings.
+      // Fewer of the longer calls, which are the sorts.
       int calls = Math.max(3, Math.min(25, (row.sorts() ? 1 << 24 : 1 << 29) / size));
       current = this;
       OptionsBuilder options = new OptionsBuilder();
       options
           .include(ArrayTrial.class.getName() + (singly ? ".single$" : ".repeated$"))
           .forks(0)
-          .warmupIterations(singly ? (calls == 3 ? 1 : calls) : 4)
-          .measurementIterations(singly ? calls : 5)
+          .warmupIterations(singly ? (aSecond ? 0 : calls - 1) : 4)
+          .measurementIterations(singly ? (aSecond ? 2 : calls) : 5)
           .warmupTime(ITERATION)
           .measurementTime(ITERATION)
           .shouldFailOnError(true)

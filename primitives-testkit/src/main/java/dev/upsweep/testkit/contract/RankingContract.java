@@ -215,7 +215,8 @@ public abstract class RankingContract extends Contract {
         (p, sample) -> {
           Input<T> xs = test.source().create(p, sample);
           int[] sorting = Definitions.sortingIndices(xs.items(), test.comparator(xs));
-          assertPicked(Select.topK(p, xs.vec(), 300, test.order()), xs, Arrays.copyOf(sorting, 300));
+          assertPicked(
+              Select.topK(p, xs.vec(), 300, test.order()), xs, Arrays.copyOf(sorting, 300));
         });
   }
 
