@@ -74,8 +74,8 @@ class GpuArraysTest {
 
   private static int churn(int x) {
     int y = x;
-    y = (y ^ (y >>> 15)) * 0x2c1b3c6d % 1_000_003;
-    y = (y ^ (y >>> 12)) * 0x297a2d39 % 998_244_353;
+    y = (y ^ (y >>> 15)) * 0x2c1b3c6d % (x | 1);
+    y = (y ^ (y >>> 12)) * 0x297a2d39 % (y | 1);
     return (y ^ (y >>> 15)) * 0x2c1b3c6d % 1_000_000_007;
   }
 
