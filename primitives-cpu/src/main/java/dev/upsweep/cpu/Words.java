@@ -1,0 +1,124 @@
+package dev.upsweep.cpu;
+
+import dev.upsweep.spi.Column;
+import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.host.ArrayBuffer;
+import dev.upsweep.spi.host.HostBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The stored bits of one leaf of some items: in longs if they fill one, and otherwise in ints. */
+final class Words {
+  private static final int[] NO_INTS = {};
+  private static final long[] NO_LONGS = {};
+
+  final boolean isWide;
+  final int[] ints;
+  final long[] longs;
+
+  Words(Storage type, int capacity) {
+    isWide = isWide(type);
+    ints = isWide ? NO_INTS : new int[capacity];
+    longs = isWide ? new long[capacity] : NO_LONGS;
+  }
+
+  private Words(int[] ints, long[] longs, boolean isWide) {
+    this.isWide = isWide;
+    this.ints = ints;
+    this.longs = longs;
+  }
+
+  /** The whole of the caller's int[] or long[], if the column is consecutive items of one. */
+  static @Nullable Words wrapping(Column column) {
+    Object array =
+        column.stride() == 1 && column.buffer() instanceof ArrayBuffer buffer
+            ? buffer.array()
+            : null;
+    if (array instanceof int[] ints) {
+      return new Words(ints, NO_LONGS, /* isWide= */ false);
+    }
+    return array instanceof long[] longs ? new Words(NO_INTS, longs, /* isWide= */ true) : null;
+  }
+
+  static boolean isWide(Storage type) {
+    return type.bytes() == Long.BYTES;
+  }
+
+  long get(int i) {
+    return isWide ? longs[i] : Integer.toUnsignedLong(ints[i]);
+  }
+
+  void set(int i, long bits) {
+    if (isWide) {
+      longs[i] = bits;
+    } else {
+      ints[i] = (int) bits;
+    }
+  }
+
+  void fill(int count, long bits) {
+    if (isWide) {
+      Arrays.fill(longs, 0, count, bits);
+    } else {
+      Arrays.fill(ints, 0, count, (int) bits);
+    }
+  }
+
+  void copy(int from, Words target, int at, int count) {
+    System.arraycopy(isWide ? longs : ints, from, isWide ? target.longs : target.ints, at, count);
+  }
+
+  /** Takes the source's items at these positions. */
+  void pick(Words source, int[] positions, int count) {
+    for (int i = 0; i < count; i++) {
+      set(i, source.get(positions[i]));
+    }
+  }
+
+  /** Appends the items whose flag is true, and returns the new end. It needs room for all. */
+  int pack(int end, Words source, int[] flags, int count) {
+    int kept = end;
+    if (isWide) {
+      for (int i = 0; i < count; i++) {
+        longs[kept] = source.longs[i];
+        kept += -flags[i] >>> (Integer.SIZE - 1);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        ints[kept] = source.ints[i];
+        kept += -flags[i] >>> (Integer.SIZE - 1);
+      }
+    }
+    return kept;
+  }
+
+  void load(Column column, long first, int count) {
+    HostBuffer buffer = (HostBuffer) column.buffer();
+    long stride = column.stride();
+    long start = column.offset() + first * stride;
+    if (stride != 1) {
+      for (int i = 0; i < count; i++) {
+        set(i, buffer.get(start + i * stride));
+      }
+    } else if (isWide) {
+      buffer.read(start, longs, 0, count);
+    } else {
+      buffer.read(start, ints, 0, count);
+    }
+  }
+
+  void store(int from, Column column, long first, int count) {
+    HostBuffer buffer = (HostBuffer) column.buffer();
+    long stride = column.stride();
+    long start = column.offset() + first * stride;
+    if (stride != 1) {
+      for (int i = 0; i < count; i++) {
+        buffer.set(start + i * stride, get(from + i));
+      }
+    } else if (isWide) {
+      buffer.write(start, longs, from, count);
+    } else {
+      buffer.write(start, ints, from, count);
+    }
+  }
+}
