@@ -1,5 +1,6 @@
 package dev.upsweep.testkit.contract;
 
+import dev.upsweep.Warp;
 import static dev.upsweep.testkit.contract.Alignment.ALIGNED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -168,14 +169,44 @@ public abstract class ArgumentContract extends Contract {
   void typesThatOnlyErasureLetsThrough() {
     Vec<Integer> flags = (Vec<Integer>) (Vec<?>) booleans(true, true, true);
     Vec<Integer> longs = (Vec<Integer>) (Vec<?>) longs(1, 2, 3);
+    MutableVec<Long> intsAsLongs = (MutableVec<Long>) (MutableVec<?>) out;
     assertRefused(
         IllegalArgumentException.class,
+        () -> Reduce.into(p, longs(1, 2), 0L, Ops.sum(), intsAsLongs.slice(0, 1)),
         () -> Reduce.sum(p, flags),
         () -> Reduce.max(p, flags),
         () -> Transform.copy(p, longs, out),
         () -> Scan.inclusiveInto(p, longs, Ops.sum(), out),
         () -> Select.flagged(p, three, (Vec<Boolean>) (Vec<?>) three),
         () -> Search.lowerBound(p, three, longs, Order.ascending()));
+  }
+
+  @Test
+  void aReadOnlyBufferIsNoOutput() {
+    MutableVec<Integer> readOnly = Vec.of(DType.I32, ByteBuffer.allocate(12).asReadOnlyBuffer());
+    assertRefused(
+        IllegalArgumentException.class,
+        () -> readOnly.set(0, 1),
+        () -> Transform.copy(p, three, readOnly),
+        () -> Transform.forEach(p, 1, i -> readOnly.set(i, 1)));
+  }
+
+  @Test
+  void negativeDistancesInAWarp() {
+    assertRefused(
+        IllegalArgumentException.class,
+        () -> Warp.shuffleUp(p, three, 4, -1),
+        () -> Warp.shuffleXor(p, three, 4, -1));
+  }
+
+  @Test
+  void onlyAVectorOfOneItemIsToldAboutBroadcasting() {
+    assertThat(catchThrowable(() -> Vec.zip(three, ints(1), Integer::sum)))
+        .hasMessageContaining("Only a Scalar broadcasts");
+    assertThat(catchThrowable(() -> Vec.zip(ints(1), three, Integer::sum)))
+        .hasMessageContaining("Only a Scalar broadcasts");
+    assertThat(catchThrowable(() -> Vec.zip(three, ints(1, 2), Integer::sum)))
+        .hasMessage("lengths differ: 3 and 2");
   }
 
   private void assertRefused(Class<? extends Exception> type, ThrowingCallable... calls) {

@@ -118,6 +118,32 @@ public abstract class ChainContract extends Contract {
         .containsExactly(1, 3);
   }
 
+  @Test
+  void capturedViewsNestSixteenDeep() {
+    Vec<Integer> nested = ints(7);
+    for (int depth = 0; depth < 16; depth++) {
+      nested = capturing(nested);
+    }
+    Vec<Integer> deepest = nested;
+    assertThat(p.copyOf(Vec.zip(deepest, capturing(ints(1)), Integer::sum)).get(0)).isEqualTo(8);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> p.copyOf(capturing(deepest)))
+        .withMessageContaining("more than 16 deep");
+  }
+
+  @Test
+  void theDepthOfOneCaptureDoesNotCountAgainstTheNext() {
+    Vec<Integer> total = ints(0);
+    for (int k = 0; k < 20; k++) {
+      total = Vec.zip(total, capturing(ints(1)), Integer::sum);
+    }
+    assertThat(p.copyOf(total).get(0)).isEqualTo(20);
+  }
+
+  private static Vec<Integer> capturing(Vec<Integer> xs) {
+    return Vec.tabulate(1, i -> xs.get(i));
+  }
+
   /** Each step captures two numbers. */
   private static Vec<Integer> plusOneEach(Vec<Integer> xs, int steps) {
     Vec<Integer> chain = xs;

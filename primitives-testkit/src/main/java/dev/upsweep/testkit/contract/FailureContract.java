@@ -1,5 +1,7 @@
 package dev.upsweep.testkit.contract;
 
+import dev.upsweep.Segments;
+import dev.upsweep.Scatter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -255,6 +257,60 @@ public abstract class FailureContract extends Contract {
         };
     Vec<Integer> result = p.copyOf(ints(3, 4).map(position));
     assertThatIndexOutOfBoundsException().isThrownBy(result::toIntArray);
+  }
+
+  @Test
+  void aCallThatStoresToAVectorReturnsItsFailure() {
+    Vec<Integer> xs = ints(1, 0).map(x -> 1 / x);
+    Vec<Integer> indices = ints(0, 1);
+    Vec<Boolean> mask = booleans(true, true);
+    for (Pending call :
+        List.of(
+            Reduce.into(p, xs, 0, Ops.sum(), ints(0)),
+            Reduce.segmentedInto(p, xs, Segments.ofLength(1), 0, Ops.sum(), ints(0, 0)),
+            Scan.inclusiveInto(p, xs, Ops.sum(), ints(0, 0)),
+            Scan.exclusiveInto(p, xs, 0, Ops.sum(), ints(0, 0)),
+            Scatter.set(p, xs, indices, mask, ints(0, 0)),
+            Scatter.combine(p, xs, indices, mask, Ops.sum(), ints(0, 0)))) {
+      assertThatThrownBy(call::await).isInstanceOf(ArithmeticException.class);
+    }
+  }
+
+  @Test
+  void aWrappedArrayFailsWithTheCallThatWroteIt() {
+    MutableVec<Integer> copied = Vec.of(new int[2]);
+    Transform.copy(p, ints(1, 0).map(x -> 1 / x), copied);
+    MutableVec<Long> stored = Vec.of(new long[2]);
+    Transform.forEach(p, 2, i -> stored.set(i, 1 / i));
+    assertEachFails(List.of(copied, stored));
+  }
+
+  @Test
+  void settingTheOnlyElementClearsAFailure() {
+    MutableVec<Integer> one = p.copyOf(ints(0).map(x -> 1 / x));
+    assertEachFails(List.of(one));
+    one.set(0, 7);
+    assertThat(one.get(0)).isEqualTo(7);
+  }
+
+  @Test
+  void anUnreadFailureOutlastsHundredsThatWereRead() {
+    Vec<Integer> zero = ints(0);
+    p.copyOf(zero.gather(ints(1)));
+    for (int i = 0; i < 300; i++) {
+      assertEachFails(List.of(Reduce.sum(p, zero.map(x -> 1 / x))));
+    }
+    assertThatIndexOutOfBoundsException().isThrownBy(p::synchronize);
+  }
+
+  @Test
+  void synchronizeRaisesOnceForHundredsOfUnreadFailures() {
+    Vec<Integer> zero = ints(0);
+    for (int i = 0; i < 300; i++) {
+      Reduce.sum(p, zero.map(x -> 1 / x));
+    }
+    assertThatThrownBy(p::synchronize).isInstanceOf(ArithmeticException.class);
+    assertThatNoException().isThrownBy(p::synchronize);
   }
 
   private static void assertFailsAt(String place, Class<? extends Exception> type, Vec<?> result) {

@@ -1,5 +1,6 @@
 package dev.upsweep.testkit.contract;
 
+import dev.upsweep.DType;
 import static dev.upsweep.testkit.contract.Builtin.SUM;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -135,6 +136,24 @@ public abstract class LengthContract extends Contract {
   void indicesBeyondItsLengthAreOutOfBounds() {
     assertThatIndexOutOfBoundsException().isThrownBy(() -> above(2).slice(1, 4).toIntArray());
     assertThatIndexOutOfBoundsException().isThrownBy(() -> above(2).gather(ints(3)).toIntArray());
+  }
+
+  @Test
+  void aReorderedSelectionIsAnOutputToo() {
+    MutableVec<Integer> xs = Select.where(p, counting(14), x -> x < 11);
+    Transform.copy(p, ints(-1, -2, -3), xs.slice(1, 10).reversed().slice(2, 9).stride(3));
+    assertThat(xs.toIntArray()).containsExactly(0, -3, 2, 3, -2, 5, 6, -1, 8, 9, 10);
+
+    MutableVec<Integer> ys = Select.where(p, counting(14), x -> x < 9);
+    ys.stride(2).reversed().stride(2).reversed().reinterpret(DType.U32).set(1, 0xffff_ffffL);
+    assertThat(ys.toIntArray()).containsExactly(0, 1, 2, 3, -1, 5, 6, 7, 8);
+  }
+
+  @Test
+  void aSliceOfASelectionHasOnlyRoomForItsItems() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Vec.zip(above(0).slice(1, 3), ints(1, 2, 3), Integer::sum))
+        .withMessage("lengths differ: at most 2 and 3");
   }
 
   /** A new selection each time, since one that has been read may have a known length. */

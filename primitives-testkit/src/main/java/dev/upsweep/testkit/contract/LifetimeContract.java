@@ -160,6 +160,9 @@ public abstract class LifetimeContract extends Contract {
     scope.close();
     scope.close();
     assertThatIllegalStateException().isThrownBy(() -> scope.allocate(DType.I32, 1));
+    assertThatIllegalStateException().isThrownBy(scope::scope);
+    assertThatIllegalStateException().isThrownBy(scope::synchronize);
+    assertThatIllegalStateException().isThrownBy(() -> scope.keep(ints(ITEMS)));
     assertThatIllegalStateException().isThrownBy(() -> Reduce.sum(derived, ints(ITEMS)));
     assertThatIllegalStateException().isThrownBy(() -> Transform.fill(scope, ints(ITEMS), 0));
   }
@@ -250,5 +253,39 @@ public abstract class LifetimeContract extends Contract {
     Vec<Integer> doubled = selected.map(x -> 2 * x);
     selected.close();
     assertThatIllegalStateException().isThrownBy(doubled::size);
+  }
+
+  @Test
+  void aScopeClosesItsStreamsAndInnerScopes() {
+    Scope outer = p.scope();
+    DeviceStream stream = outer.newStream();
+    Vec<Integer> inside = outer.scope().copyOf(Vec.of(ITEMS));
+    outer.close();
+    assertClosed(inside);
+    assertThatIllegalStateException().isThrownBy(() -> p.on(stream));
+  }
+
+  @Test
+  void whatIsClosedCannotBeKeptLabelledOrViewed() {
+    MutableVec<Integer> xs = ints(ITEMS).label("prices");
+    Scalar<Integer> sum = Reduce.sum(p, xs);
+    xs.close();
+    sum.close();
+    assertThatIllegalStateException()
+        .isThrownBy(() -> p.keep(xs))
+        .withMessage("the vector \"prices\" of 3 I32 has been closed");
+    assertThatIllegalStateException().isThrownBy(() -> xs.label("costs"));
+    assertThatIllegalStateException().isThrownBy(() -> xs.slice(0, 1));
+    assertThatIllegalStateException().isThrownBy(() -> sum.map(x -> -x));
+  }
+
+  @Test
+  void keepLeavesAnotherScopesResultToIt() {
+    Vec<Integer> kept;
+    try (Scope scope = p.scope();
+        Scope other = p.scope()) {
+      kept = scope.keep(other.copyOf(Vec.of(ITEMS)));
+    }
+    assertClosed(kept);
   }
 }

@@ -174,4 +174,38 @@ public abstract class OverlapContract extends Contract {
         .forEach(CompletableFuture::join);
     assertThat(xs.toIntArray()).containsExactly(2_000, 2_000, 2_000);
   }
+
+  /** Each pair shares one element, which is stored first and read last. */
+  @Test
+  void anOutputThatSharesOnlyOneElement() {
+    for (int step : new int[] {1, 3}) {
+      int middle = step * (MANY - 1);
+      for (boolean backwards : new boolean[] {false, true}) {
+        MutableVec<Integer> memory = counting(2 * middle + 1);
+        MutableVec<Integer> xs = backwards ? memory.reversed() : memory;
+        Vec<Integer> source = xs.slice(0, middle + 1).stride(step);
+        MutableVec<Integer> out = xs.slice(middle, xs.size()).stride(step);
+        int[] before = source.toIntArray();
+        Transform.copy(p, source.map(x -> -x - 1), out);
+        assertItems(out, i -> -before[i] - 1);
+      }
+    }
+  }
+
+  @Test
+  void anOutputThatEndsInsideItsInput() {
+    MutableVec<Integer> xs = counting(9);
+    Transform.copy(p, xs.slice(5, 9).reversed().map(x -> -x), xs.slice(0, 7).stride(2));
+    assertThat(xs.toIntArray()).containsExactly(-8, 1, -7, 3, -6, 5, -5, 7, 8);
+  }
+
+  @Test
+  void aByteArrayAndABufferThatWrapsIt() {
+    byte[] bytes = {1, 2, 3, 4};
+    Vec<Integer> tens = Vec.of(bytes).reversed().map(x -> 10 * x);
+    Transform.copy(p, tens, Vec.of(DType.I8, ByteBuffer.wrap(bytes)));
+    assertThat(bytes).containsExactly(40, 30, 20, 10);
+    Transform.copy(p, Vec.of(DType.I8, ByteBuffer.wrap(bytes)).reversed(), Vec.of(bytes));
+    assertThat(bytes).containsExactly(10, 20, 30, 40);
+  }
 }

@@ -1,5 +1,7 @@
 package dev.upsweep.testkit.contract;
 
+import java.util.List;
+import dev.upsweep.Ops;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -23,6 +25,8 @@ import org.junit.jupiter.params.provider.FieldSource;
 public abstract class ViewContract extends Contract {
   private record Reading(int sensor, double value) {}
 
+  private record Labelled(boolean valid, Reading reading, int label) {}
+
   @ParameterizedTest(name = "{0}")
   @FieldSource("dev.upsweep.testkit.contract.Views#ALL")
   <T> void aViewIsCopiedAndReadByIndex(Source<T> view) {
@@ -45,6 +49,8 @@ public abstract class ViewContract extends Contract {
     assertThat(Vec.range(2, 8, 3).toLongArray()).containsExactly(2, 5);
     assertThat(Vec.range(2, -3, -2).toLongArray()).containsExactly(2, 0, -2);
     assertThat(Vec.range(5, 2, 1).size()).isZero();
+    assertThat(Vec.range(5, 5, 2).size()).isZero();
+    assertThat(Vec.range(5, 5, -2).size()).isZero();
     assertThat(Vec.range(Long.MIN_VALUE, Long.MAX_VALUE, 1L << 62).toLongArray())
         .containsExactly(Long.MIN_VALUE, -(1L << 62), 0, 1L << 62);
   }
@@ -195,5 +201,43 @@ public abstract class ViewContract extends Contract {
   void concatRefusesSignedBesideUnsignedLongs() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Vec.concat(longs(1), stored(Storage.U64, -1)));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Vec.concat(stored(Storage.U64, -1), longs(1)));
+  }
+
+  @Test
+  void linspaceSpansMoreThanTheGreatestDouble() {
+    double end = 0x1.8p1023;
+    assertThat(p.copyOf(Vec.linspace(-end, end, 5)).toDoubleArray())
+        .containsExactly(-end, -end / 2, 0, end / 2, end);
+  }
+
+  @Test
+  void zipTakesABuiltInOperatorWhichKnowsU64() {
+    Vec<Integer> sums = Vec.zip(stored(Storage.U8, 200), stored(Storage.U8, 100), Ops.sum());
+    assertThat(p.copyOf(sums).toIntArray()).containsExactly(300);
+    Vec<Long> huge = stored(Storage.U64, -1);
+    Vec<Long> small = stored(Storage.U32, 1);
+    for (Vec<Long> most : List.of(Vec.zip(small, huge, Ops.<Long>max()), Vec.zip(huge, small, Ops.<Long>max()))) {
+      assertThat(most.dtype()).isEqualTo(DType.U64);
+      assertThat(p.copyOf(most).toLongArray()).containsExactly(-1);
+    }
+  }
+
+  @Test
+  void columnsTakeBooleansAndRecords() {
+    Reading reading = new Reading(1, 2);
+    Vec<Reading> readings = Vec.constant(DType.of(Reading.class), reading, 1);
+    Vec<Boolean> two = stored(Storage.U8, 2).reinterpret(DType.BOOL);
+    Vec<Labelled> rows = Vec.columns(Labelled.class, two, readings, ints(-3));
+    assertThat(p.copyOf(rows).toList()).containsExactly(new Labelled(true, reading, -3));
+  }
+
+  @Test
+  void aVectorSaysWhatItIs() {
+    Vec<Integer> xs = ints(1, 2, 3);
+    assertThat(xs).hasToString("I32[3] on " + p);
+    assertThat(Vec.of(new long[2])).hasToString("I64[2] on host");
+    assertThat(Select.where(p, xs, x -> x > 1).map(x -> x > 2)).hasToString("BOOL[at most 3] view");
   }
 }
