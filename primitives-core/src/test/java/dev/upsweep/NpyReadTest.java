@@ -1,5 +1,6 @@
 package dev.upsweep;
 
+import static java.util.stream.Collectors.joining;
 import static dev.upsweep.NumPyFiles.forged;
 import static dev.upsweep.NumPyFiles.header;
 import static dev.upsweep.NumPyFiles.numpy;
@@ -178,6 +179,30 @@ class NpyReadTest {
 
     assertThat(Npy.read(file, DType.of(Point.class)).slice(first, first + 3).toList())
         .containsExactly(new Point(7, 0.5f), new Point(8, 1.5f), new Point(0, 0));
+  }
+
+  @Test
+  void readsATableOfHundredsOfFields() throws IOException {
+    String others =
+        IntStream.range(0, 300).mapToObj("('f%d', '|u1'), "::formatted).collect(joining());
+    String descr = "[" + others + "('x', '<i4'), ('y', '<f4')]";
+    Path file = Files.write(folder.resolve("wide.npy"), forged(header(descr, "(1,)"), 308));
+    assertThat(Npy.read(file, DType.of(Point.class)).toList()).containsExactly(new Point(0, 0));
+  }
+
+  @Test
+  void aSmallFileMayBeRewrittenOnceItIsRead() throws IOException {
+    Path file = sparse("'|u1'", 3, 1, 0, new byte[] {7});
+    Vec<Integer> items = Npy.read(file, DType.U8);
+    sparse("'|u1'", 3, 1, 0, new byte[] {8});
+    assertThat(items.toIntArray()).containsExactly(7, 0, 1);
+  }
+
+  @Test
+  void readsASliceOfAMappedFile() throws IOException {
+    Path file = sparse("'<i2'", 1 << 20, 2, 1_000, new byte[] {1, 0, 2, 0});
+    assertThat(Npy.read(file, DType.I16).slice(999, 1_003).toShortArray())
+        .containsExactly(0, 1, 2, 0);
   }
 
   /** A file of zeros, but for some bytes at an item and a last byte of 1. */

@@ -1,5 +1,7 @@
 package dev.upsweep;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Arrays;
 import static dev.upsweep.NumPyFiles.numpy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -138,7 +140,7 @@ class NpyWriteTest {
         .withMessageContaining("no file holds");
     assertThatIOException()
         .isThrownBy(() -> Npy.write(file, Vec.range(1L << 59)))
-        .withMessageContaining("its disk has");
+        .withMessageContaining("it would take %d bytes, and its disk has", (1L << 62) + 128);
     assertThatIOException()
         .isThrownBy(() -> Npy.write(folder.resolve("missing/out.npy"), Vec.range(1)))
         .withMessageEndingWith("out.npy: its folder does not exist");
@@ -172,5 +174,15 @@ class NpyWriteTest {
         .withMessageContaining("a link to no file");
 
     assertThat(link).isSymbolicLink();
+  }
+
+  /** The lengths are those of NumPy 2.4's headers, on either side of where its padding runs out. */
+  @ParameterizedTest
+  @CsvSource({"10, 128", "100, 192"})
+  void padsTheHeaderAsNumPyDoes(int items, int headerBytes) throws IOException {
+    long[] shape = new long[14];
+    Arrays.setAll(shape, axis -> axis < 13 ? 1 : items);
+    Npy.write(file, Vec.of(new byte[items]), shape);
+    assertThat(file).hasSize(headerBytes + items);
   }
 }

@@ -1,5 +1,9 @@
 package dev.upsweep.testkit;
 
+import dev.upsweep.reference.ReferenceProvider;
+import dev.upsweep.internal.Device;
+import dev.upsweep.Memory;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -66,5 +70,26 @@ class TwoDevicesTest {
     assertThatIllegalArgumentException().isThrownBy(() -> second.on(first.newStream()));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> second.timestamp().since(first.timestamp()));
+  }
+
+  @Test
+  void shuttingOneDownLeavesTheOthersVectors() {
+    Device device = new Device(new ReferenceProvider().open(0));
+    Vec<Long> lost = device.root().copyOf(Vec.range(2));
+    Vec<Long> kept = first.copyOf(lost);
+    device.shutDown();
+    assertThatIllegalStateException().isThrownBy(lost::toList);
+    assertThat(kept.toLongArray()).containsExactly(0, 1);
+  }
+
+  @Test
+  void whatWasMovedForACallIsFreedWithIt() {
+    MutableVec<Long> there = first.copyOf(Vec.range(6));
+    Vec<Long> odd = Select.where(first, there, x -> x % 2 == 1);
+    try (Scope scope = second.scope()) {
+      Scan.inclusiveInto(scope, there, Ops.sum(), there);
+      Scan.inclusiveSum(scope, Select.where(scope, odd, x -> x > 1));
+    }
+    assertThat(Memory.usage(second).liveBytes()).isZero();
   }
 }

@@ -208,4 +208,19 @@ public abstract class OverlapContract extends Contract {
     Transform.copy(p, Vec.of(DType.I8, ByteBuffer.wrap(bytes)).reversed(), Vec.of(bytes));
     assertThat(bytes).containsExactly(10, 20, 30, 40);
   }
+
+  @Test
+  void aViewThatReadsItsOutputInStepAndElsewhere() {
+    MutableVec<Integer> xs = counting(MANY);
+    Transform.copy(p, Vec.zip(xs.reversed(), xs, (a, b) -> a + 2 * b), xs);
+    assertItems(xs, i -> MANY - 1 + i);
+  }
+
+  @Test
+  void aShiftByLessThanItsLength() {
+    MutableVec<Integer> xs = counting(SIZE);
+    int half = SIZE / 2;
+    Transform.copy(p, xs.slice(half - 2, 2 * half - 2), xs.slice(half, 2 * half));
+    assertItems(xs.slice(half, 2 * half), i -> half - 2 + i);
+  }
 }
