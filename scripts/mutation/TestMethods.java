@@ -61,12 +61,17 @@ public final class TestMethods implements TestPluginFactory, Configuration {
     }
   }
 
+  private Collection<String> methods = List.of();
+
   @Override
   public TestUnitFinder testUnitFinder() {
     return (type, listener) -> {
       List<TestUnit> units = new ArrayList<>();
       if (!Modifier.isAbstract(type.getModifiers())) {
         for (Method method : findAnnotatedMethods(type, Testable.class, TOP_DOWN)) {
+          if (!methods.isEmpty() && !methods.contains(method.getName())) {
+            continue;
+          }
           units.add(new Unit(type, method, "reference"));
           if (isAnnotated(type, OnPolicies.class)) {
             units.add(new Unit(type, method, "rehearsal"));
@@ -93,6 +98,7 @@ public final class TestMethods implements TestPluginFactory, Configuration {
       ClassByteArraySource source,
       Collection<String> excludedRunners,
       Collection<String> includedMethods) {
+    methods = includedMethods;
     return this;
   }
 

@@ -11,6 +11,7 @@ s/MANY, 300_001})/MANY})/
 s/4_097, 0, MANY - 4_098/97, 0, MANY - 98/
 s/5_001, 1)/101, 1)/
 s/65_537, 17/537, 17/
+s/1_003, 20_001/1_003/
 s/Sizes.SECOND_LEVEL/203/g
 s/Sizes.THIRD_LEVEL/401/g
 s/void \(findsThePublishedNasRanks\|sortsMillionsOfInts\|sortsAMillionDoubles\)/@org.junit.jupiter.api.Disabled &/

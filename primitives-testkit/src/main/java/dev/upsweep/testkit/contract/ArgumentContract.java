@@ -1,6 +1,8 @@
 package dev.upsweep.testkit.contract;
 
 import dev.upsweep.Warp;
+import dev.upsweep.Scatter;
+import dev.upsweep.Segments;
 import static dev.upsweep.testkit.contract.Alignment.ALIGNED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -173,6 +175,9 @@ public abstract class ArgumentContract extends Contract {
     assertRefused(
         IllegalArgumentException.class,
         () -> Reduce.into(p, longs(1, 2), 0L, Ops.sum(), intsAsLongs.slice(0, 1)),
+        () -> Scan.inclusiveInto(p, longs, Segments.ofLength(2), Ops.sum(), out),
+        () -> Scatter.set(p, longs, counting(3), out),
+        () -> Scatter.setUnordered(p, longs, counting(3), out),
         () -> Reduce.sum(p, flags),
         () -> Reduce.max(p, flags),
         () -> Transform.copy(p, longs, out),

@@ -264,13 +264,17 @@ public abstract class FailureContract extends Contract {
     Vec<Integer> xs = ints(1, 0).map(x -> 1 / x);
     Vec<Integer> indices = ints(0, 1);
     Vec<Boolean> mask = booleans(true, true);
+    Vec<Records.Point> points = xs.map(x -> new Records.Point(x, 0));
     for (Pending call :
         List.of(
             Reduce.into(p, xs, 0, Ops.sum(), ints(0)),
             Reduce.segmentedInto(p, xs, Segments.ofLength(1), 0, Ops.sum(), ints(0, 0)),
             Scan.inclusiveInto(p, xs, Ops.sum(), ints(0, 0)),
             Scan.exclusiveInto(p, xs, 0, Ops.sum(), ints(0, 0)),
+            Scan.inclusiveInto(p, xs, Segments.ofLength(1), Ops.sum(), ints(0, 0)),
+            Scan.exclusiveInto(p, xs, Segments.ofLength(1), 0, Ops.sum(), ints(0, 0)),
             Scatter.set(p, xs, indices, mask, ints(0, 0)),
+            Scatter.setUnordered(p, points, indices, p.allocate(points.dtype(), 2)),
             Scatter.combine(p, xs, indices, mask, Ops.sum(), ints(0, 0)))) {
       assertThatThrownBy(call::await).isInstanceOf(ArithmeticException.class);
     }

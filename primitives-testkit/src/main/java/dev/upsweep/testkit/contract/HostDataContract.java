@@ -1,5 +1,6 @@
 package dev.upsweep.testkit.contract;
 
+import dev.upsweep.Histogram;
 import static dev.upsweep.testdata.Distribution.ANY_BITS;
 import static dev.upsweep.testkit.contract.VecAssertions.assertSameItems;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -180,5 +181,11 @@ public abstract class HostDataContract extends Contract {
       Transform.copy(other, theirs, ours);
       assertThat(Reduce.sum(p, ours).join()).isEqualTo(5);
     }
+  }
+
+  @Test
+  void aHistogramsEdgesMayBeAnArray() {
+    Vec<Integer> edges = Vec.of(new int[] {0, 2, 4, 8});
+    assertThat(Histogram.edges(p, counting(9), edges).toLongArray()).containsExactly(2, 2, 4);
   }
 }

@@ -288,4 +288,12 @@ public abstract class LifetimeContract extends Contract {
     }
     assertClosed(kept);
   }
+
+  @Test
+  void aVectorThatALambdaReadIsClosedLikeAnyOther() {
+    MutableVec<Integer> table = ints(ITEMS);
+    assertThat(p.copyOf(ints(2).map(i -> table.get(i))).get(0)).isEqualTo(2);
+    table.close();
+    assertThatIllegalStateException().isThrownBy(() -> table.get(0));
+  }
 }
