@@ -90,7 +90,9 @@ public final class Ledger {
     public Filter() throws IOException {
       for (String row : Files.readAllLines(FILE)) {
         List<String> cells = List.of(row.split("\t"));
-        statuses.put(cells.get(0), cells.get(1));
+        // A later run may have had fewer tests.
+        statuses.merge(
+            cells.get(0), cells.get(1), (old, next) -> next.equals("NO_COVERAGE") ? old : next);
       }
     }
 

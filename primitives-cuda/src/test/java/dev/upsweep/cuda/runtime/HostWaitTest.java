@@ -1,5 +1,7 @@
 package dev.upsweep.cuda.runtime;
 
+import dev.upsweep.Timestamp;
+import dev.upsweep.Devices;
 import static org.assertj.core.api.Assertions.assertThat;
 import dev.upsweep.DType;
 import dev.upsweep.Interop;
@@ -67,5 +69,21 @@ class HostWaitTest extends OnFakeDevice {
     assertThat(work.isDone()).isFalse();
     fake.release();
     work.await();
+  }
+
+  @Test
+  void theDeviceWaitsForEveryStream() {
+    onHeldStream().allocate(DType.I32, 1);
+    assertWaitsForTheDevice(() -> Devices.synchronize(p));
+  }
+
+  @Test
+  void theTimeBetweenTimestampsWaitsForBoth() {
+    Timestamp reached = p.timestamp();
+    Timestamp held = onHeldStream().timestamp();
+    assertThat(held.isDone()).isFalse();
+    Background reversed = Background.blocked(() -> reached.since(held));
+    assertWaitsForTheDevice(() -> held.since(reached));
+    reversed.join();
   }
 }

@@ -214,6 +214,11 @@ public abstract class ArgumentContract extends Contract {
         .hasMessage("lengths differ: 3 and 2");
   }
 
+  @Test
+  void theTopZeroIsNoMistake() {
+    assertThat(Select.topK(p, three, 0, Order.ascending()).keys().toIntArray()).isEmpty();
+  }
+
   private void assertRefused(Class<? extends Exception> type, ThrowingCallable... calls) {
     assertAll(
         IntStream.range(0, calls.length)

@@ -2,6 +2,8 @@ package dev.upsweep.testkit.contract;
 
 import dev.upsweep.Segments;
 import dev.upsweep.Scatter;
+import dev.upsweep.Histogram;
+import dev.upsweep.Merge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -273,7 +275,12 @@ public abstract class FailureContract extends Contract {
             Scan.exclusiveInto(p, xs, 0, Ops.sum(), ints(0, 0)),
             Scan.inclusiveInto(p, xs, Segments.ofLength(1), Ops.sum(), ints(0, 0)),
             Scan.exclusiveInto(p, xs, Segments.ofLength(1), 0, Ops.sum(), ints(0, 0)),
+            Histogram.evenInto(p, xs, 1, 0, 9, longs(0)),
+            Histogram.edgesInto(p, xs, indices, longs(0)),
+            Merge.keysInto(p, xs, ints(1), Order.ascending(), ints(0, 0, 0)),
             Scatter.set(p, xs, indices, mask, ints(0, 0)),
+            Scatter.setUnordered(p, xs, indices, mask, ints(0, 0)),
+            Scatter.combineUnordered(p, xs, indices, mask, Ops.sum(), ints(0, 0)),
             Scatter.setUnordered(p, points, indices, p.allocate(points.dtype(), 2)),
             Scatter.combine(p, xs, indices, mask, Ops.sum(), ints(0, 0)))) {
       assertThatThrownBy(call::await).isInstanceOf(ArithmeticException.class);

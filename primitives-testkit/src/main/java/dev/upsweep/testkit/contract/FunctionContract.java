@@ -1,5 +1,7 @@
 package dev.upsweep.testkit.contract;
 
+import dev.upsweep.IndexAction;
+import dev.upsweep.Fn2;
 import static dev.upsweep.testkit.contract.Alignment.MISALIGNED;
 import static dev.upsweep.testkit.contract.Definitions.listOf;
 import static dev.upsweep.testkit.contract.VecAssertions.assertValues;
@@ -278,5 +280,20 @@ public abstract class FunctionContract extends Contract {
         };
     assertThatExceptionOfType(ArithmeticException.class)
         .isThrownBy(p.copyOf(ints(1).map(reads))::await);
+  }
+
+  @Test
+  void composedFunctionsAndActionsRunInTheirOrder() {
+    Fn<Integer, Integer> twice = x -> 2 * x;
+    Fn<Integer, Integer> next = x -> x + 1;
+    Fn2<Integer, Integer, Integer> minus = (a, b) -> a - b;
+    assertThat(p.copyOf(ints(3).map(twice.compose(next))).get(0)).isEqualTo(8);
+    assertThat(p.copyOf(Vec.zip(ints(5), ints(2), minus.andThen(twice))).get(0)).isEqualTo(6);
+
+    MutableVec<Integer> xs = ints(3);
+    IndexAction add = i -> xs.set(i, xs.get(i) + 1);
+    IndexAction multiply = i -> xs.set(i, 10 * xs.get(i));
+    Transform.forEach(p, 1, add.andThen(multiply));
+    assertThat(xs.get(0)).isEqualTo(40);
   }
 }

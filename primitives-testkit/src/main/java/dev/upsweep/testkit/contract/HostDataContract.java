@@ -1,5 +1,6 @@
 package dev.upsweep.testkit.contract;
 
+import dev.upsweep.Merge;
 import dev.upsweep.Histogram;
 import static dev.upsweep.testdata.Distribution.ANY_BITS;
 import static dev.upsweep.testkit.contract.VecAssertions.assertSameItems;
@@ -187,5 +188,12 @@ public abstract class HostDataContract extends Contract {
   void aHistogramsEdgesMayBeAnArray() {
     Vec<Integer> edges = Vec.of(new int[] {0, 2, 4, 8});
     assertThat(Histogram.edges(p, counting(9), edges).toLongArray()).containsExactly(2, 2, 4);
+  }
+
+  @Test
+  void aSetOperationReadsNothingPastAnArray() {
+    Vec<Integer> rest =
+        Merge.difference(p, Vec.of(new int[] {1, 5}), Vec.of(new int[] {1}), Order.ascending());
+    assertThat(rest.toIntArray()).containsExactly(5);
   }
 }

@@ -194,9 +194,9 @@ public abstract class OverlapContract extends Contract {
 
   @Test
   void anOutputThatEndsInsideItsInput() {
-    MutableVec<Integer> xs = counting(9);
-    Transform.copy(p, xs.slice(5, 9).reversed().map(x -> -x), xs.slice(0, 7).stride(2));
-    assertThat(xs.toIntArray()).containsExactly(-8, 1, -7, 3, -6, 5, -5, 7, 8);
+    MutableVec<Integer> xs = counting(10);
+    Transform.copy(p, xs.slice(6, 10).reversed().map(x -> -x), xs.stride(3));
+    assertThat(xs.toIntArray()).containsExactly(-9, 1, 2, -8, 4, 5, -7, 7, 8, -6);
   }
 
   @Test
