@@ -43,7 +43,8 @@ public final class Ledger {
             mutant.getDescription());
   }
 
-  public static final class Writer implements MutationResultListenerFactory, MutationResultListener {
+  public static final class Writer
+      implements MutationResultListenerFactory, MutationResultListener {
     @Override
     public void handleMutationResult(ClassMutationResults results) {
       try {

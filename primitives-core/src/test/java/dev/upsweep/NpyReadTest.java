@@ -1,10 +1,10 @@
 package dev.upsweep;
 
-import static java.util.stream.Collectors.joining;
 import static dev.upsweep.NumPyFiles.forged;
 import static dev.upsweep.NumPyFiles.header;
 import static dev.upsweep.NumPyFiles.numpy;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.params.provider.Arguments.arguments;

@@ -1,6 +1,7 @@
 package dev.upsweep;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
 import org.junit.jupiter.api.Test;
 
 class ViewLimitTest {

@@ -1,6 +1,7 @@
 package dev.upsweep.spi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.upsweep.DeviceListener;
 import dev.upsweep.Diagnostics;
 import java.util.ArrayList;

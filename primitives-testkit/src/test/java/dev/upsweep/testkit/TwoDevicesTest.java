@@ -1,13 +1,12 @@
 package dev.upsweep.testkit;
 
-import dev.upsweep.reference.ReferenceProvider;
-import dev.upsweep.internal.Device;
-import dev.upsweep.Memory;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.upsweep.DType;
+import dev.upsweep.Memory;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Ops;
 import dev.upsweep.Reduce;
@@ -16,6 +15,8 @@ import dev.upsweep.Scope;
 import dev.upsweep.Select;
 import dev.upsweep.Transform;
 import dev.upsweep.Vec;
+import dev.upsweep.internal.Device;
+import dev.upsweep.reference.ReferenceProvider;
 import dev.upsweep.testkit.rehearsal.SimulatedDevice;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;

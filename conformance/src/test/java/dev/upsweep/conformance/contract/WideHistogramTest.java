@@ -1,6 +1,7 @@
 package dev.upsweep.conformance.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.upsweep.Histogram;
 import dev.upsweep.Scope;
 import dev.upsweep.Vec;

@@ -3,11 +3,12 @@ package dev.upsweep.conformance.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.upsweep.Policy;
 import dev.upsweep.PolicyUnavailableException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Test;
 
 /** Which policy a program gets, with a GPU or without. */
 class PolicyChoiceTest {

@@ -1,9 +1,10 @@
 package dev.upsweep.conformance.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.upsweep.Allocator;
 import dev.upsweep.DType;
 import dev.upsweep.DeviceStream;

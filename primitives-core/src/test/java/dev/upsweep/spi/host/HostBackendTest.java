@@ -2,6 +2,7 @@ package dev.upsweep.spi.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.upsweep.DType;
 import dev.upsweep.LiveVector;
 import dev.upsweep.Memory;

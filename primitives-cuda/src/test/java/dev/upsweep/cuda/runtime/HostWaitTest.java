@@ -1,15 +1,16 @@
 package dev.upsweep.cuda.runtime;
 
-import dev.upsweep.Timestamp;
-import dev.upsweep.Devices;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.upsweep.DType;
+import dev.upsweep.Devices;
 import dev.upsweep.Interop;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Pending;
 import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scope;
+import dev.upsweep.Timestamp;
 import dev.upsweep.Transform;
 import dev.upsweep.Vec;
 import dev.upsweep.cuda.driver.Background;

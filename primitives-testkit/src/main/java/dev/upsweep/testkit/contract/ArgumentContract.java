@@ -1,8 +1,5 @@
 package dev.upsweep.testkit.contract;
 
-import dev.upsweep.Warp;
-import dev.upsweep.Scatter;
-import dev.upsweep.Segments;
 import static dev.upsweep.testkit.contract.Alignment.ALIGNED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -16,11 +13,14 @@ import dev.upsweep.Partition;
 import dev.upsweep.Pending;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scan;
+import dev.upsweep.Scatter;
 import dev.upsweep.Search;
+import dev.upsweep.Segments;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
 import dev.upsweep.Transform;
 import dev.upsweep.Vec;
+import dev.upsweep.Warp;
 import dev.upsweep.testdata.Storage;
 import dev.upsweep.testkit.contract.Records.Point;
 import dev.upsweep.testkit.contract.Records.Wide;

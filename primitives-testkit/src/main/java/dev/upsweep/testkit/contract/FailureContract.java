@@ -1,9 +1,5 @@
 package dev.upsweep.testkit.contract;
 
-import dev.upsweep.Segments;
-import dev.upsweep.Scatter;
-import dev.upsweep.Histogram;
-import dev.upsweep.Merge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -14,6 +10,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.upsweep.DType;
 import dev.upsweep.Fn;
+import dev.upsweep.Histogram;
+import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Ops;
@@ -25,8 +23,10 @@ import dev.upsweep.Pred;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scalar;
 import dev.upsweep.Scan;
+import dev.upsweep.Scatter;
 import dev.upsweep.Scope;
 import dev.upsweep.Search;
+import dev.upsweep.Segments;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
 import dev.upsweep.Split;

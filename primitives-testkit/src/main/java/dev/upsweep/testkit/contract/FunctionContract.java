@@ -1,7 +1,5 @@
 package dev.upsweep.testkit.contract;
 
-import dev.upsweep.IndexAction;
-import dev.upsweep.Fn2;
 import static dev.upsweep.testkit.contract.Alignment.MISALIGNED;
 import static dev.upsweep.testkit.contract.Definitions.listOf;
 import static dev.upsweep.testkit.contract.VecAssertions.assertValues;
@@ -12,6 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertAll;
 
 import dev.upsweep.DType;
 import dev.upsweep.Fn;
+import dev.upsweep.Fn2;
+import dev.upsweep.IndexAction;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Partition;
 import dev.upsweep.Reduce;

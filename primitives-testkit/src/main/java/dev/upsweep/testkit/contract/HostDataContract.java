@@ -1,12 +1,12 @@
 package dev.upsweep.testkit.contract;
 
-import dev.upsweep.Merge;
-import dev.upsweep.Histogram;
 import static dev.upsweep.testdata.Distribution.ANY_BITS;
 import static dev.upsweep.testkit.contract.VecAssertions.assertSameItems;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upsweep.DType;
+import dev.upsweep.Histogram;
+import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Ops;
 import dev.upsweep.Order;

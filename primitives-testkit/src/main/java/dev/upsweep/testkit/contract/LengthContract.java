@@ -1,6 +1,5 @@
 package dev.upsweep.testkit.contract;
 
-import dev.upsweep.DType;
 import static dev.upsweep.testkit.contract.Builtin.SUM;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsExceptio
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.upsweep.DType;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Ops;
 import dev.upsweep.Order;

@@ -1,12 +1,11 @@
 package dev.upsweep.testkit.contract;
 
-import java.util.List;
-import dev.upsweep.Ops;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.upsweep.DType;
 import dev.upsweep.MutableVec;
+import dev.upsweep.Ops;
 import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scalar;
@@ -17,6 +16,7 @@ import dev.upsweep.Vec;
 import dev.upsweep.testdata.Sizes;
 import dev.upsweep.testdata.Storage;
 import dev.upsweep.testkit.contract.Records.Point;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
@@ -218,7 +218,8 @@ public abstract class ViewContract extends Contract {
     assertThat(p.copyOf(sums).toIntArray()).containsExactly(300);
     Vec<Long> huge = stored(Storage.U64, -1);
     Vec<Long> small = stored(Storage.U32, 1);
-    for (Vec<Long> most : List.of(Vec.zip(small, huge, Ops.<Long>max()), Vec.zip(huge, small, Ops.<Long>max()))) {
+    for (Vec<Long> most :
+        List.of(Vec.zip(small, huge, Ops.<Long>max()), Vec.zip(huge, small, Ops.<Long>max()))) {
       assertThat(most.dtype()).isEqualTo(DType.U64);
       assertThat(p.copyOf(most).toLongArray()).containsExactly(-1);
     }
