@@ -100,7 +100,7 @@ class HostBackendTest {
     int size = 50_000;
     int[] items = IntStream.range(0, 2 * size + 1).toArray();
     MutableVec<Integer> xs = Vec.of(items);
-    Transform.copy(p, xs.slice(size - 2, 2 * size - 2), xs.slice(size, 2 * size));
+    Transform.copy(p, xs.slice(size - 2, 2L * size - 2), xs.slice(size, 2L * size));
     assertThat(IntStream.range(size, 2 * size).filter(i -> items[i] != i - 2).count()).isZero();
   }
 }

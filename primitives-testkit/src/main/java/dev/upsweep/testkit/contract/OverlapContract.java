@@ -220,7 +220,7 @@ public abstract class OverlapContract extends Contract {
   void aShiftByLessThanItsLength() {
     MutableVec<Integer> xs = counting(SIZE);
     int half = SIZE / 2;
-    Transform.copy(p, xs.slice(half - 2, 2 * half - 2), xs.slice(half, 2 * half));
-    assertItems(xs.slice(half, 2 * half), i -> half - 2 + i);
+    Transform.copy(p, xs.slice(half - 2, 2L * half - 2), xs.slice(half, 2L * half));
+    assertItems(xs.slice(half, 2L * half), i -> half - 2 + i);
   }
 }
