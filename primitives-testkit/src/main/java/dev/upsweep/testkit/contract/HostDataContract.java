@@ -196,4 +196,10 @@ public abstract class HostDataContract extends Contract {
         Merge.difference(p, Vec.of(new int[] {1, 5}), Vec.of(new int[] {1}), Order.ascending());
     assertThat(rest.toIntArray()).containsExactly(5);
   }
+
+  @Test
+  void aShortGatherReachesAllOfAnArray() {
+    Vec<Integer> table = Vec.of(new int[] {5, 6, 7, 8});
+    assertThat(p.copyOf(table.gather(ints(3))).toIntArray()).containsExactly(8);
+  }
 }
