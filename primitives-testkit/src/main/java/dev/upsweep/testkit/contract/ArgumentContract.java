@@ -13,11 +13,14 @@ import dev.upsweep.Partition;
 import dev.upsweep.Pending;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scan;
+import dev.upsweep.Scatter;
 import dev.upsweep.Search;
+import dev.upsweep.Segments;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
 import dev.upsweep.Transform;
 import dev.upsweep.Vec;
+import dev.upsweep.Warp;
 import dev.upsweep.testdata.Storage;
 import dev.upsweep.testkit.contract.Records.Point;
 import dev.upsweep.testkit.contract.Records.Wide;
@@ -168,14 +171,52 @@ public abstract class ArgumentContract extends Contract {
   void typesThatOnlyErasureLetsThrough() {
     Vec<Integer> flags = (Vec<Integer>) (Vec<?>) booleans(true, true, true);
     Vec<Integer> longs = (Vec<Integer>) (Vec<?>) longs(1, 2, 3);
+    MutableVec<Long> intsAsLongs = (MutableVec<Long>) (MutableVec<?>) out;
     assertRefused(
         IllegalArgumentException.class,
+        () -> Reduce.into(p, longs(1, 2), 0L, Ops.sum(), intsAsLongs.slice(0, 1)),
+        () -> Scan.inclusiveInto(p, longs, Segments.ofLength(2), Ops.sum(), out),
+        () -> Scatter.set(p, longs, counting(3), out),
+        () -> Scatter.setUnordered(p, longs, counting(3), out),
         () -> Reduce.sum(p, flags),
         () -> Reduce.max(p, flags),
         () -> Transform.copy(p, longs, out),
         () -> Scan.inclusiveInto(p, longs, Ops.sum(), out),
         () -> Select.flagged(p, three, (Vec<Boolean>) (Vec<?>) three),
         () -> Search.lowerBound(p, three, longs, Order.ascending()));
+  }
+
+  @Test
+  void aReadOnlyBufferIsNoOutput() {
+    MutableVec<Integer> readOnly = Vec.of(DType.I32, ByteBuffer.allocate(12).asReadOnlyBuffer());
+    assertRefused(
+        IllegalArgumentException.class,
+        () -> readOnly.set(0, 1),
+        () -> Transform.copy(p, three, readOnly),
+        () -> Transform.forEach(p, 1, i -> readOnly.set(i, 1)));
+  }
+
+  @Test
+  void negativeDistancesInAWarp() {
+    assertRefused(
+        IllegalArgumentException.class,
+        () -> Warp.shuffleUp(p, three, 4, -1),
+        () -> Warp.shuffleXor(p, three, 4, -1));
+  }
+
+  @Test
+  void onlyAVectorOfOneItemIsToldAboutBroadcasting() {
+    assertThat(catchThrowable(() -> Vec.zip(three, ints(1), Integer::sum)))
+        .hasMessageContaining("Only a Scalar broadcasts");
+    assertThat(catchThrowable(() -> Vec.zip(ints(1), three, Integer::sum)))
+        .hasMessageContaining("Only a Scalar broadcasts");
+    assertThat(catchThrowable(() -> Vec.zip(three, ints(1, 2), Integer::sum)))
+        .hasMessage("lengths differ: 3 and 2");
+  }
+
+  @Test
+  void theTopZeroIsNoMistake() {
+    assertThat(Select.topK(p, three, 0, Order.ascending()).keys().toIntArray()).isEmpty();
   }
 
   private void assertRefused(Class<? extends Exception> type, ThrowingCallable... calls) {

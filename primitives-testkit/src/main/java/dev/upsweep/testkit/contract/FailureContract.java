@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.upsweep.DType;
 import dev.upsweep.Fn;
+import dev.upsweep.Histogram;
+import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Ops;
@@ -21,8 +23,10 @@ import dev.upsweep.Pred;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scalar;
 import dev.upsweep.Scan;
+import dev.upsweep.Scatter;
 import dev.upsweep.Scope;
 import dev.upsweep.Search;
+import dev.upsweep.Segments;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
 import dev.upsweep.Split;
@@ -255,6 +259,69 @@ public abstract class FailureContract extends Contract {
         };
     Vec<Integer> result = p.copyOf(ints(3, 4).map(position));
     assertThatIndexOutOfBoundsException().isThrownBy(result::toIntArray);
+  }
+
+  @Test
+  void aCallThatStoresToAVectorReturnsItsFailure() {
+    Vec<Integer> xs = ints(1, 0).map(x -> 1 / x);
+    Vec<Integer> indices = ints(0, 1);
+    Vec<Boolean> mask = booleans(true, true);
+    Vec<Records.Point> points = xs.map(x -> new Records.Point(x, 0));
+    for (Pending call :
+        List.of(
+            Reduce.into(p, xs, 0, Ops.sum(), ints(0)),
+            Reduce.segmentedInto(p, xs, Segments.ofLength(1), 0, Ops.sum(), ints(0, 0)),
+            Scan.inclusiveInto(p, xs, Ops.sum(), ints(0, 0)),
+            Scan.exclusiveInto(p, xs, 0, Ops.sum(), ints(0, 0)),
+            Scan.inclusiveInto(p, xs, Segments.ofLength(1), Ops.sum(), ints(0, 0)),
+            Scan.exclusiveInto(p, xs, Segments.ofLength(1), 0, Ops.sum(), ints(0, 0)),
+            Histogram.evenInto(p, xs, 1, 0, 9, longs(0)),
+            Histogram.edgesInto(p, xs, indices, longs(0)),
+            Merge.keysInto(p, xs, ints(1), Order.ascending(), ints(0, 0, 0)),
+            Scatter.set(p, xs, indices, mask, ints(0, 0)),
+            Scatter.setUnordered(p, xs, indices, mask, ints(0, 0)),
+            Scatter.combineUnordered(p, xs, indices, mask, Ops.sum(), ints(0, 0)),
+            Scatter.setUnordered(p, points, indices, p.allocate(points.dtype(), 2)),
+            Scatter.combine(p, xs, indices, mask, Ops.sum(), ints(0, 0)))) {
+      assertThatThrownBy(call::await).isInstanceOf(ArithmeticException.class);
+    }
+  }
+
+  @Test
+  void aWrappedArrayFailsWithTheCallThatWroteIt() {
+    MutableVec<Integer> copied = Vec.of(new int[2]);
+    Transform.copy(p, ints(1, 0).map(x -> 1 / x), copied);
+    MutableVec<Long> stored = Vec.of(new long[2]);
+    Transform.forEach(p, 2, i -> stored.set(i, 1 / i));
+    assertEachFails(List.of(copied, stored));
+  }
+
+  @Test
+  void settingTheOnlyElementClearsAFailure() {
+    MutableVec<Integer> one = p.copyOf(ints(0).map(x -> 1 / x));
+    assertEachFails(List.of(one));
+    one.set(0, 7);
+    assertThat(one.get(0)).isEqualTo(7);
+  }
+
+  @Test
+  void anUnreadFailureOutlastsHundredsThatWereRead() {
+    Vec<Integer> zero = ints(0);
+    p.copyOf(zero.gather(ints(1)));
+    for (int i = 0; i < 300; i++) {
+      assertEachFails(List.of(Reduce.sum(p, zero.map(x -> 1 / x))));
+    }
+    assertThatIndexOutOfBoundsException().isThrownBy(p::synchronize);
+  }
+
+  @Test
+  void synchronizeRaisesOnceForHundredsOfUnreadFailures() {
+    Vec<Integer> zero = ints(0);
+    for (int i = 0; i < 300; i++) {
+      Reduce.sum(p, zero.map(x -> 1 / x));
+    }
+    assertThatThrownBy(p::synchronize).isInstanceOf(ArithmeticException.class);
+    assertThatNoException().isThrownBy(p::synchronize);
   }
 
   private static void assertFailsAt(String place, Class<? extends Exception> type, Vec<?> result) {

@@ -5,6 +5,8 @@ import static dev.upsweep.testkit.contract.VecAssertions.assertSameItems;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upsweep.DType;
+import dev.upsweep.Histogram;
+import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Ops;
 import dev.upsweep.Order;
@@ -180,5 +182,24 @@ public abstract class HostDataContract extends Contract {
       Transform.copy(other, theirs, ours);
       assertThat(Reduce.sum(p, ours).join()).isEqualTo(5);
     }
+  }
+
+  @Test
+  void aHistogramsEdgesMayBeAnArray() {
+    Vec<Integer> edges = Vec.of(new int[] {0, 2, 4, 8});
+    assertThat(Histogram.edges(p, counting(9), edges).toLongArray()).containsExactly(2, 2, 4);
+  }
+
+  @Test
+  void aSetOperationReadsNothingPastAnArray() {
+    Vec<Integer> rest =
+        Merge.difference(p, Vec.of(new int[] {1, 5}), Vec.of(new int[] {1}), Order.ascending());
+    assertThat(rest.toIntArray()).containsExactly(5);
+  }
+
+  @Test
+  void aShortGatherReachesAllOfAnArray() {
+    Vec<Integer> table = Vec.of(new int[] {5, 6, 7, 8});
+    assertThat(p.copyOf(table.gather(ints(3))).toIntArray()).containsExactly(8);
   }
 }

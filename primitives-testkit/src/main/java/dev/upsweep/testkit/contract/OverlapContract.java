@@ -174,4 +174,53 @@ public abstract class OverlapContract extends Contract {
         .forEach(CompletableFuture::join);
     assertThat(xs.toIntArray()).containsExactly(2_000, 2_000, 2_000);
   }
+
+  /** Each pair shares one element, which is stored first and read last. */
+  @Test
+  void anOutputThatSharesOnlyOneElement() {
+    for (int step : new int[] {1, 3}) {
+      int middle = step * (MANY - 1);
+      for (boolean backwards : new boolean[] {false, true}) {
+        MutableVec<Integer> memory = counting(2 * middle + 1);
+        MutableVec<Integer> xs = backwards ? memory.reversed() : memory;
+        Vec<Integer> source = xs.slice(0, middle + 1).stride(step);
+        MutableVec<Integer> out = xs.slice(middle, xs.size()).stride(step);
+        int[] before = source.toIntArray();
+        Transform.copy(p, source.map(x -> -x - 1), out);
+        assertItems(out, i -> -before[i] - 1);
+      }
+    }
+  }
+
+  @Test
+  void anOutputThatEndsInsideItsInput() {
+    MutableVec<Integer> xs = counting(10);
+    Transform.copy(p, xs.slice(6, 10).reversed().map(x -> -x), xs.stride(3));
+    assertThat(xs.toIntArray()).containsExactly(-9, 1, 2, -8, 4, 5, -7, 7, 8, -6);
+  }
+
+  @Test
+  void aByteArrayAndABufferThatWrapsIt() {
+    byte[] bytes = {1, 2, 3, 4};
+    Vec<Integer> tens = Vec.of(bytes).reversed().map(x -> 10 * x);
+    Transform.copy(p, tens, Vec.of(DType.I8, ByteBuffer.wrap(bytes)));
+    assertThat(bytes).containsExactly(40, 30, 20, 10);
+    Transform.copy(p, Vec.of(DType.I8, ByteBuffer.wrap(bytes)).reversed(), Vec.of(bytes));
+    assertThat(bytes).containsExactly(10, 20, 30, 40);
+  }
+
+  @Test
+  void aViewThatReadsItsOutputInStepAndElsewhere() {
+    MutableVec<Integer> xs = counting(MANY);
+    Transform.copy(p, Vec.zip(xs.reversed(), xs, (a, b) -> a + 2 * b), xs);
+    assertItems(xs, i -> MANY - 1 + i);
+  }
+
+  @Test
+  void aShiftByLessThanItsLength() {
+    MutableVec<Integer> xs = counting(SIZE);
+    int half = SIZE / 2;
+    Transform.copy(p, xs.slice(half - 2, 2L * half - 2), xs.slice(half, 2L * half));
+    assertItems(xs.slice(half, 2L * half), i -> half - 2 + i);
+  }
 }
