@@ -20,6 +20,7 @@ record Options(List<Part> parts, Map<String, String> flags, List<String> javaOpt
         tests       the contract suite, in several JVMs at once
         examples    the example programs, which check their answers
         bench       the benchmarks
+        arrays      the CPU policy and GpuArrays beside the JDK
         large       tests of more than 2^32 items, one at a time
         exclusive   out-of-memory tests, one at a time
         sanitizer   small tests under compute-sanitizer: the parts memcheck and racecheck
@@ -99,7 +100,7 @@ record Options(List<Part> parts, Map<String, String> flags, List<String> javaOpt
   List<String> selection(Part part) {
     List<String> narrowing =
         switch (part) {
-          case BENCH -> List.of("--rows", "--sizes");
+          case BENCH, ARRAYS -> List.of("--rows", "--sizes");
           case EXAMPLES -> List.of("--examples");
           default -> List.of("--tests");
         };
