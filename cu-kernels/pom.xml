@@ -87,7 +87,7 @@
     <profile>
       <id>release</id>
       <properties>
-        <upsweep.architectures>80,90,100,120</upsweep.architectures>
+        <upsweep.architectures>75,80,90,100,120</upsweep.architectures>
         <upsweep.lineInfo>false</upsweep.lineInfo>
       </properties>
     </profile>

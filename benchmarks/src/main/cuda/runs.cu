@@ -16,8 +16,8 @@ struct Runs {
 
   explicit Runs(const Run& run) : keys(run.n), values(run.n) {}
 
-  void add_up(Run& run, const Buffer<Key>& in, const Buffer<Value>& items) const {
-    CHECK(cub::DeviceReduce::ReduceByKey(run.scratch, run.bytes, in.data, keys.data, items.data,
+  void add_up(Run& run, const Buffer<Key>& in, Value* items) const {
+    CHECK(cub::DeviceReduce::ReduceByKey(run.scratch, run.bytes, in.data, keys.data, items,
                                          values.data, count.data, cuda::std::plus<>{}, run.n,
                                          run.stream));
   }
@@ -50,7 +50,7 @@ void reduce_by_runs(Run& run) {
   const Ints keys(run.n, run.input);
   const Buffer<Value> values(run.n, "small_whole");
   const Runs<int32_t, Value> out(run);
-  run.time("ReduceByKey", out.values, [&] { out.add_up(run, keys, values); },
+  run.time("ReduceByKey", out.values, [&] { out.add_up(run, keys, values.data); },
            [&] { return out.sum(); });
 }
 
@@ -65,7 +65,7 @@ void grouped(Run& run) {
   const Runs<int32_t, int32_t> out(run);
   run.time_sorts(pairs.sorted_values, [&](SortMethod method) {
     pairs.sort(run, method);
-    out.add_up(run, pairs.sorted_keys, pairs.sorted_values);
+    out.add_up(run, pairs.sorted_keys, pairs.sorted_values.data);
   }, [&] { return out.sum(); });
 }
 
@@ -105,16 +105,20 @@ void scatter_set(Run& run) {
   time_scatter(run, pairs, out, [&] { for_each(run, run.n, store); });
 }
 
+// The sort moves the values' bits, whatever their type.
+template <class Value>
 void scatter_combine(Run& run) {
   const Pairs<int32_t> pairs(run, "small_whole");
-  const Runs<int32_t, int32_t> totals(run);
+  const Buffer<Value> typed(run.n, "small_whole");
+  CHECK(cudaMemcpy(pairs.values.data, typed.data, run.n * sizeof(Value), cudaMemcpyDeviceToDevice));
+  const Runs<int32_t, Value> totals(run);
   const Ints out(run.n);
-  const auto add = [keys = totals.keys.data, values = totals.values.data,
-                    count = totals.count.data, to = out.data] __device__(int i) {
+  const auto add = [keys = totals.keys.data, values = totals.values.data, count = totals.count.data,
+                    to = reinterpret_cast<Value*>(out.data)] __device__(int i) {
     if (i < *count) to[keys[i]] += values[i];
   };
   time_scatter(run, pairs, out, [&] {
-    totals.add_up(run, pairs.sorted_keys, pairs.sorted_values);
+    totals.add_up(run, pairs.sorted_keys, reinterpret_cast<Value*>(pairs.sorted_values.data));
     for_each(run, run.n, add);
   });
 }
@@ -126,7 +130,8 @@ const Workloads workloads{
     {"reduce grouped", grouped},
     {"group i64", group},
     {"scatter set", scatter_set},
-    {"scatter combine", scatter_combine},
+    {"scatter combine i32", scatter_combine<int32_t>},
+    {"scatter combine f32", scatter_combine<float>},
 };
 
 }  // namespace

@@ -71,7 +71,9 @@ __device__ __forceinline__ Cut<Index> find_cut(A a, Index a_count, B b, Index b_
 
 // In PTX, or the compiler would keep every step's conditions until the end, and run out of predicate registers.
 __device__ __forceinline__ void set_bits_if(bool condition, u32& word, u32 bits) {
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p or.b32 %0, %0, %2; }" : "+r"(word) : "r"(u32(condition)), "r"(bits));
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p or.b32 %0, %0, %2; }"
+               : "+r"(word)
+               : "r"(u32(condition)), "r"(bits));
 }
 
 // Leaves in `items` what this thread's share of a tile comes to. Returns a bit for each that is kept.

@@ -235,7 +235,9 @@ class MergeSort {
     write(first, count, passes);
   }
 
-  __device__ T* buffer(int passes_left) const { return static_cast<T*>(passes_left % 2 ? params_.buffers[1] : params_.buffers[0]); }
+  __device__ T* buffer(int passes_left) const {
+    return static_cast<T*>(passes_left % 2 ? params_.buffers[1] : params_.buffers[0]);
+  }
 
   __device__ __forceinline__ void write(u64 first, int count, int passes_left) const {
     if (passes_left == 0) {

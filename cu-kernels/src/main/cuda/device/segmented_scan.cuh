@@ -210,7 +210,8 @@ class RunKeys {
   static constexpr int kAtOnce = kInLane * kWarp;
 
  public:
-  __device__ RunKeys(const Tile<Tiling>& tile, int heads) : first_(tile.first + warp_id() * Tiling::kWarpItems), heads_(heads) {}
+  __device__ RunKeys(const Tile<Tiling>& tile, int heads)
+      : first_(tile.first + warp_id() * Tiling::kWarpItems), heads_(heads) {}
 
   template <class Share>
   __device__ __forceinline__ void read_first(const Share& share) const {

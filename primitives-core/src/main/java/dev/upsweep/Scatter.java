@@ -16,7 +16,8 @@ import java.util.List;
  *
  * <p>{@code set} and {@code combine} give the same result on every run, whatever indices repeat.
  * With a mask or a selection, they wait for the number of items. The unordered forms are one pass
- * of stores or atomic updates, and so are faster, except on records.
+ * of stores or atomic updates, with no wait and no scratch, except on records. They are the faster
+ * unless the indices are spread at random over far more memory than the GPU's cache holds.
  */
 public final class Scatter {
   private Scatter() {}

@@ -411,15 +411,18 @@ final class Workloads {
   }
 
   private void scatters() {
-    add("scatter set", BELOW_SIZE, PAR, scatter(Scatter::set, (old, x) -> x));
-    add(
-        "scatter combine",
-        BELOW_SIZE,
-        PAR,
-        scatter((p, xs, at, out) -> Scatter.combine(p, xs, at, Ops.sum(), out), Integer::sum));
-    add("scatter set unordered", PERMUTATION, PAR, scatter(Scatter::setUnordered, (old, x) -> x));
-    ScatterCall add = (p, xs, at, out) -> Scatter.combineUnordered(p, xs, at, Ops.sum(), out);
-    add("scatter combine unordered", BELOW_SIZE, PAR, scatter(add, Integer::sum));
+    add("scatter set", BELOW_SIZE, PAR, scatter(I32, Scatter::set, (old, x) -> x));
+    add("scatter combine i32", BELOW_SIZE, PAR, scatter(I32, Workloads::addUp, Integer::sum));
+    IntBinaryOperator addFloat = (bits, x) -> Float.floatToRawIntBits(Float.intBitsToFloat(bits) + x);
+    add("scatter combine f32", BELOW_SIZE, PAR, scatter(F32, Workloads::addUp, addFloat));
+    add("scatter set unordered", PERMUTATION, PAR, scatter(I32, Scatter::setUnordered, (old, x) -> x));
+    ScatterCall<Integer> add = (p, xs, at, out) -> Scatter.combineUnordered(p, xs, at, Ops.sum(), out);
+    add("scatter combine unordered", BELOW_SIZE, PAR, scatter(I32, add, Integer::sum));
+  }
+
+  private static <T extends Number> Pending addUp(
+      Policy p, Vec<T> xs, Vec<Integer> indices, MutableVec<T> out) {
+    return Scatter.combine(p, xs, indices, Ops.sum(), out);
   }
 
   private void warps() {
@@ -453,8 +456,8 @@ final class Workloads {
     Result apply(Policy p, Vec<Integer> a, B b);
   }
 
-  private interface ScatterCall {
-    Pending apply(Policy p, Vec<Integer> xs, Vec<Integer> indices, MutableVec<Integer> out);
+  private interface ScatterCall<T> {
+    Pending apply(Policy p, Vec<T> xs, Vec<Integer> indices, MutableVec<T> out);
   }
 
   private static <T> Function<Data, Trial> timing(
@@ -515,19 +518,20 @@ final class Workloads {
   }
 
   /** The call that is checked stores to zeros of its own. */
-  private static Function<Data, Trial> scatter(ScatterCall call, IntBinaryOperator store) {
+  /** {@code store} takes an element's bits and a whole number, and gives its new bits. */
+  private static <T> Function<Data, Trial> scatter(DType<T> type, ScatterCall<T> call, IntBinaryOperator store) {
     return d -> {
       Vec<Integer> indices = d.keys();
-      Vec<Integer> xs = d.ints(SMALL_WHOLE);
-      MutableVec<Integer> out = d.policy.allocate(I32, d.size);
+      Vec<T> xs = d.of(type, SMALL_WHOLE);
+      MutableVec<T> out = d.policy.allocate(type, d.size);
       return checked(
           () -> call.apply(d.policy, xs, indices, out),
           () -> {
-            MutableVec<Integer> zeros = d.policy.allocate(I32, d.size);
+            MutableVec<T> zeros = d.policy.allocate(type, d.size);
             call.apply(d.policy, xs, indices, zeros).await();
             return zeros;
           },
-          () -> Answers.scatter(xs.toIntArray(), indices.toIntArray(), store));
+          () -> Answers.scatter(xs.cast(I32).toIntArray(), indices.toIntArray(), store));
     };
   }
 }

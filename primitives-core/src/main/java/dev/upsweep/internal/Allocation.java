@@ -153,13 +153,6 @@ final class Allocation {
     return writer;
   }
 
-  /** Makes it fail with another result of the same call. */
-  synchronized void failWith(Job sibling) {
-    if (writer != Job.UNREPLAYED) {
-      writer = new Job(writer.marker(), Job.union(writer.suspects(), sibling.suspects()));
-    }
-  }
-
   /** Makes it a graph's result, which each replay fills anew. */
   void leaveToReplays() {
     refilled = true;

@@ -1,8 +1,8 @@
 package dev.upsweep.internal;
 
-import dev.upsweep.spi.Offsets;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Vec;
+import dev.upsweep.spi.Offsets;
 
 /**
  * Where the segments of a vector lie.
@@ -68,11 +68,13 @@ record Boundaries(Extent segments, Node given, long period) {
     }
     Node offsets = steps.resident(given);
     Node stretches =
-        Node.indices(Extent.of((items.bound() >> STRETCH_BITS) + 2)).map((Long k) -> k << STRETCH_BITS);
+        Node.indices(Extent.of((items.bound() >> STRETCH_BITS) + 2))
+            .map((Long k) -> k << STRETCH_BITS);
     Node ends = offsets.converted(Node.I64).reindexed(1, 1, segments);
     Node ended =
         steps.temporary(
-            Searches.bounds(steps.policy(), ends, stretches, Ordering.ASCENDING, /* upper= */ true));
+            Searches.bounds(
+                steps.policy(), ends, stretches, Ordering.ASCENDING, /* upper= */ true));
     Node stretch = indices.map((Long i) -> i >> STRETCH_BITS);
     Vec<Long> at = offsets.vec();
     return indices.zip(

@@ -1,11 +1,9 @@
 package dev.upsweep.internal;
 
 import dev.upsweep.Cmp;
-
-import dev.upsweep.spi.Step;
-
 import dev.upsweep.Fn2;
 import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.Step;
 import dev.upsweep.spi.Storage;
 import java.util.List;
 
@@ -42,24 +40,20 @@ final class Comparisons {
   }
 
   private static Cmp<?> natural(Storage type) {
-    return
-        switch (type.kind()) {
-          case BOOLEAN -> (Boolean x, Boolean y) -> Boolean.compare(x, y);
-          case FLOAT -> (Float x, Float y) -> Float.compare(x, y);
-          case DOUBLE -> (Double x, Double y) -> Double.compare(x, y);
-          case LONG ->
-              type == Storage.U64
-                  ? (Cmp<Long>) Long::compareUnsigned
-                  : (Cmp<Long>) Long::compare;
-          default -> (Integer x, Integer y) -> Integer.compare(x, y);
-        };
+    return switch (type.kind()) {
+      case BOOLEAN -> (Boolean x, Boolean y) -> Boolean.compare(x, y);
+      case FLOAT -> (Float x, Float y) -> Float.compare(x, y);
+      case DOUBLE -> (Double x, Double y) -> Double.compare(x, y);
+      case LONG ->
+          type == Storage.U64 ? (Cmp<Long>) Long::compareUnsigned : (Cmp<Long>) Long::compare;
+      default -> (Integer x, Integer y) -> Integer.compare(x, y);
+    };
   }
 
   static Node differing(Node a, Node b) {
     Node result = differingLeaves(a.leaf(0), b.leaf(0));
     for (int leaf = 1; leaf < a.type().leaves().size(); leaf++) {
-      result =
-          either(result, differingLeaves(a.leaf(leaf), b.leaf(leaf)));
+      result = either(result, differingLeaves(a.leaf(leaf), b.leaf(leaf)));
     }
     return result;
   }
@@ -71,7 +65,8 @@ final class Comparisons {
 
   /** Each item's predecessor. The first item stands in for its own. */
   static Node previous(Node xs) {
-    return xs.at(new Node(new Node.OfIndex(Step.Basic.PREDECESSOR), Node.I64, xs.extent(), List.of()));
+    return xs.at(
+        new Node(new Node.OfIndex(Step.Basic.PREDECESSOR), Node.I64, xs.extent(), List.of()));
   }
 
   /** Whether each item is the first of a run of equal ones. */
@@ -82,7 +77,8 @@ final class Comparisons {
   /** The flags, but true at the first item. */
   static Node orFirst(Node flags) {
     return either(
-        new Node(new Node.OfIndex(Step.Basic.IS_FIRST), Node.BOOL, flags.extent(), List.of()), flags);
+        new Node(new Node.OfIndex(Step.Basic.IS_FIRST), Node.BOOL, flags.extent(), List.of()),
+        flags);
   }
 
   private static Node either(Node a, Node b) {

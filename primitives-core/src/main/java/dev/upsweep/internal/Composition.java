@@ -86,16 +86,6 @@ final class Composition implements AutoCloseable {
     return policy.publish(temporary);
   }
 
-  <K, V> PairsResult<K, V> pairs(Node keys, Node values) {
-    Node storedKeys = evaluated(keys);
-    MemoryView<V> storedValues = result(values);
-    Allocation ofKeys = storedKeys.memory().handle().allocation();
-    Allocation ofValues = storedValues.handle().allocation();
-    ofKeys.failWith(ofValues.writer());
-    ofValues.failWith(ofKeys.writer());
-    return new PairsResult<>(keep(storedKeys), storedValues);
-  }
-
   /**
    * Runs the step that writes the caller's vector. After a failure it would store zeros, which in a
    * Java array the caller could see, so there the vector only inherits the failure.

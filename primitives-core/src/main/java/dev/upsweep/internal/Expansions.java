@@ -22,7 +22,8 @@ public final class Expansions {
       Node last = Reorderings.reversed(offsets).within(Extent.ONE);
       Extent items =
           Extent.of(steps.await(last, "an expansion, which waits for its length,").orElse(0));
-      Node numbers = steps.evaluated(new Boundaries(counts.extent(), offsets).numbers(steps, items));
+      Node numbers =
+          steps.evaluated(new Boundaries(counts.extent(), offsets).numbers(steps, items));
       Node ranks = Node.indices(items).zip(offsets.at(numbers), (Long i, Long start) -> i - start);
       MemoryView<Long> storedRanks = steps.result(ranks);
       return new PairsResult<>(steps.keep(numbers), storedRanks);

@@ -1,8 +1,7 @@
 package dev.upsweep.internal;
 
-import dev.upsweep.spi.Storage;
 import dev.upsweep.spi.ElementType;
-
+import dev.upsweep.spi.Storage;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;

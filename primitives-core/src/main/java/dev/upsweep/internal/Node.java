@@ -1,12 +1,11 @@
 package dev.upsweep.internal;
 
-import dev.upsweep.spi.Step;
-
 import dev.upsweep.Fn;
 import dev.upsweep.Fn2;
 import dev.upsweep.Fn3;
 import dev.upsweep.Vec;
 import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.Step;
 import dev.upsweep.spi.Storage;
 import java.util.Arrays;
 import java.util.List;

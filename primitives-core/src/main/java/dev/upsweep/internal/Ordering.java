@@ -2,7 +2,6 @@ package dev.upsweep.internal;
 
 import dev.upsweep.Cmp;
 import dev.upsweep.Fn;
-import dev.upsweep.Fn2;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.KeyOrder;
@@ -51,7 +50,9 @@ public record Ordering(@Nullable Fn<?, ?> key, boolean descending, @Nullable Cmp
   KeyOrder bind(Call call, ElementType keys) {
     Cmp<?> comparator = comparator(keys);
     BoundFunction precedes =
-        comparator == null ? null : call.bind(UserFunction.of(Comparisons.precedes(comparator), keys, keys));
+        comparator == null
+            ? null
+            : call.bind(UserFunction.of(Comparisons.precedes(comparator), keys, keys));
     return new KeyOrder(keys.leaves().size(), descending, precedes);
   }
 

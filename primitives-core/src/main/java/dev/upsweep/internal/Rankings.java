@@ -1,11 +1,9 @@
 package dev.upsweep.internal;
 
 import dev.upsweep.Fn2;
-
-import java.util.OptionalLong;
-
 import dev.upsweep.Pairs;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The top-k calls, which sort indices and then take the first few. */
@@ -30,7 +28,9 @@ public final class Rankings {
       Node contenders = candidates == null ? items : steps.evaluated(items.at(candidates));
       Node ranking = permutation(steps, contenders, order);
       Node best = ranking.within(ranking.extent().atMost(k));
-      return steps.pairs(contenders.at(best), candidates == null ? best : candidates.at(best).converted(Node.I64));
+      Node keys = steps.evaluated(contenders.at(best));
+      MemoryView<Long> indices = steps.result(candidates == null ? best : candidates.at(best).converted(Node.I64));
+      return new PairsResult<>(steps.keep(keys), indices);
     }
   }
 
@@ -73,7 +73,9 @@ public final class Rankings {
     Node pivot = steps.evaluated(items.at(index)).broadcast(all);
     // A comparison of longs would cost the selection registers that it does not have.
     Fn2<Long, Long, Boolean> isNoLater =
-        all.bound() <= Integer.MAX_VALUE ? (i, last) -> i.intValue() <= last.intValue() : (i, last) -> i <= last;
+        all.bound() <= Integer.MAX_VALUE
+            ? (i, last) -> i.intValue() <= last.intValue()
+            : (i, last) -> i <= last;
     return Node.indices(all)
         .zip(index.broadcast(all), isNoLater)
         .zip(
@@ -97,9 +99,7 @@ public final class Rankings {
       Node isTop =
           Node.indices(numbers.extent())
               .zip(boundaries.offsets().at(numbers), (Long i, Long start) -> i - start < k);
-      Node best =
-          steps.temporary(
-              Selections.select(policy, List.of(ranking, isTop)));
+      Node best = steps.temporary(Selections.select(policy, List.of(ranking, isTop)));
       // Checked, since bad offsets leave the ranking unwritten.
       MemoryView<T> keys = steps.result(Reorderings.gather(items, best));
       return new PairsResult<>(keys, steps.keep(best));

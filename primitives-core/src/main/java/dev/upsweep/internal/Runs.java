@@ -51,7 +51,8 @@ public final class Runs {
       Node permutation = steps.temporary(sorted.values());
       Node ordered = steps.temporary(sorted.keys());
       Node indices = Node.indices(ordered.extent()).converted(ordered.extent().indexType());
-      List<Node> runs = reduce(policy, List.of(ordered, indices), ones(ordered), Ops.sum(), Node.I64);
+      List<Node> runs =
+          reduce(policy, List.of(ordered, indices), ones(ordered), Ops.sum(), Node.I64);
       return new GroupsResult<>(
           pairs(policy, List.of(runs.get(0), runs.get(2))),
           steps.keep(permutation),

@@ -1,13 +1,12 @@
 package dev.upsweep.internal;
 
-import dev.upsweep.spi.BuiltIn;
-
 import dev.upsweep.IndexAction;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Pairs;
 import dev.upsweep.Pending;
 import dev.upsweep.Vec;
+import dev.upsweep.spi.BuiltIn;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Storage;
 import java.util.List;
@@ -56,12 +55,14 @@ public final class Scatters {
         Pairs<?, ?> runs = Runs.totals(policy, List.of(sorted.indices(), operands), op);
         Node touched = steps.temporary(runs.keys());
         Node totals = steps.temporary(runs.values());
-        return store(steps, touched, Reorderings.gather(old, touched).zip(totals, builtIn.opFor(type)), out);
+        return store(
+            steps, touched, Reorderings.gather(old, touched).zip(totals, builtIn.opFor(type)), out);
       }
       Boundaries runs = Segmentation.ofRuns(sorted.indices()).boundaries(steps, operands.extent());
       Node touched = sorted.indices().at(runs.starts());
       Node before = Reorderings.gather(old, touched);
-      Destination after = SegmentedReductions.reduce(steps, operands, runs, before, op, Destination.fresh());
+      Destination after =
+          SegmentedReductions.reduce(steps, operands, runs, before, op, Destination.fresh());
       return store(steps, touched, steps.temporary(after.node()), out);
     }
   }

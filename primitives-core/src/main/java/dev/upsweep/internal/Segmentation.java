@@ -1,8 +1,7 @@
 package dev.upsweep.internal;
 
-import dev.upsweep.Op;
 import dev.upsweep.Fn3;
-import dev.upsweep.Vec;
+import dev.upsweep.Op;
 
 /** What a {@code Segments} is. Its vectors are read, and checked, by each call that is given it. */
 public abstract sealed class Segmentation {
@@ -62,7 +61,8 @@ public abstract sealed class Segmentation {
         Scans.scan(steps.policy(), Reorderings.concat(Node.number(0), checked), null, sum));
   }
 
-  private static Boundaries checked(Composition steps, Extent segments, Node offsets, Extent items) {
+  private static Boundaries checked(
+      Composition steps, Extent segments, Node offsets, Extent items) {
     Extent extent = offsets.extent();
     Fn3<Long, Long, Long, Long> rising =
         (i, before, offset) -> {
@@ -81,7 +81,8 @@ public abstract sealed class Segmentation {
           return offset;
         };
     Node indices = Node.indices(extent);
-    Node isLast = indices.zip(extent.length().broadcast(extent), (Long i, Long size) -> i == size - 1);
+    Node isLast =
+        indices.zip(extent.length().broadcast(extent), (Long i, Long size) -> i == size - 1);
     Node checked =
         indices
             .zip(Comparisons.previous(offsets), offsets, rising)

@@ -70,9 +70,6 @@ final class Compilation {
 
   /** Generic code declares an erased type, so the declaration counts only if nothing returns. */
   private ValueType resultType(Value result, Type declared) {
-    if (result instanceof Value.Aggregate record && record.type() == Flagged.class) {
-      return resultType(record.components().get(1), declared).flagged();
-    }
     Class<?> type = result.type();
     if (result == Marker.NONE) {
       Kind kind = Signature.kind(declared);

@@ -18,12 +18,11 @@ final class Leaves {
       return new Box(type.leaves().get(0), leaves.next());
     }
     List<Value> components = new ArrayList<>();
-    RecordComponent[] declared = type.javaClass().getRecordComponents();
-    for (int i = 0; i < declared.length; i++) {
+    for (RecordComponent component : type.javaClass().getRecordComponents()) {
       components.add(
-          declared[i].getType().isPrimitive()
+          component.getType().isPrimitive()
               ? new Primitive(leaves.next())
-              : assemble(type.components().get(i), leaves));
+              : assemble(ValueType.of(component.getType()), leaves));
     }
     return new Aggregate(type.javaClass(), components, 0);
   }

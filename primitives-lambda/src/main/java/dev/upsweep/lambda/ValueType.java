@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ public final class ValueType {
           if (obstacle != null) {
             throw new IllegalArgumentException(obstacle);
           }
-          return new ValueType(type, field -> of(field.getType()));
+          return new ValueType(type);
         }
       };
 
@@ -39,7 +38,6 @@ public final class ValueType {
   private final List<ValueType> components;
   private final List<Field> fields;
   private final @Nullable Constructor<?> constructor;
-  private @Nullable ValueType flagged;
 
   private ValueType(Kind kind) {
     javaClass = kind.box();
@@ -49,10 +47,10 @@ public final class ValueType {
     constructor = null;
   }
 
-  private ValueType(Class<?> type, Function<Field, ValueType> typeOf) {
+  private ValueType(Class<?> type) {
     javaClass = type;
     fields = Members.recordFields(type).stream().map(Members::open).toList();
-    components = fields.stream().map(typeOf).toList();
+    components = fields.stream().map(field -> of(field.getType())).toList();
     leaves = components.stream().flatMap(component -> component.leaves.stream()).toList();
     Class<?>[] signature = fields.stream().map(Field::getType).toArray(Class<?>[]::new);
     try {
@@ -75,16 +73,6 @@ public final class ValueType {
   public static ValueType of(Class<?> type) {
     Kind kind = Kind.of(type);
     return kind != null ? of(kind) : RECORDS.get(type);
-  }
-
-  /** The type of a {@link Flagged} that holds a value of this type. */
-  public synchronized ValueType flagged() {
-    if (flagged == null) {
-      flagged =
-          new ValueType(
-              Flagged.class, field -> field.getType().isPrimitive() ? of(Kind.BOOLEAN) : this);
-    }
-    return flagged;
   }
 
   /** Whether the class has the form of a value type, be its module open or not. */

@@ -1,10 +1,9 @@
 package dev.upsweep.cuda.launch;
 
-import dev.upsweep.spi.Storage;
-
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Length;
 import dev.upsweep.spi.Offsets;
+import dev.upsweep.spi.Storage;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +34,11 @@ final class Parameters {
       return add(0, 0, 0, 0, 0);
     }
     Column starts = offsets.starts();
-    return add(starts == null ? 0 : starts.address(), starts != null && starts.type() == Storage.U32 ? 1 : 0, offsets.step()).add(offsets.segments());
+    return add(
+            starts == null ? 0 : starts.address(),
+            starts != null && starts.type() == Storage.U32 ? 1 : 0,
+            offsets.step())
+        .add(offsets.segments());
   }
 
   /** These fields and then some last ones, which differ from launch to launch. */

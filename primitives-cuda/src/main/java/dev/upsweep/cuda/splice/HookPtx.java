@@ -172,7 +172,8 @@ final class HookPtx {
     for (int item = 0; item < hook.items(); item++) {
       Map<Integer, String> known = new HashMap<>();
       known.put(Program.INDEX, unpack("%hook_in", 2 * item, List.of(Storage.I64)).get(0));
-      List<String> leaves = programs.orZeros(types, null, abandon -> programs.item(program, known, abandon));
+      List<String> leaves =
+          programs.orZeros(types, null, abandon -> programs.item(program, known, abandon));
       for (String word : words.pack(types, leaves)) {
         out.line("mov.b32 %hook_held" + held++ + ", " + word);
       }
@@ -239,7 +240,9 @@ final class HookPtx {
   private List<String> unpack(String registers, int first, List<Storage> types) {
     return words.unpack(
         types,
-        IntStream.range(0, WordLayout.words(types)).mapToObj(word -> registers + (first + word)).toList());
+        IntStream.range(0, WordLayout.words(types))
+            .mapToObj(word -> registers + (first + word))
+            .toList());
   }
 
   private void give(List<String> all) {

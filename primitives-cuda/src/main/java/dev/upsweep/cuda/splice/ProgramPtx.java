@@ -112,7 +112,8 @@ final class ProgramPtx {
       case CONVERT -> List.of(values.convert(inTypes.get(0), types.get(0), in.get(0)));
       case REINTERPRET -> in;
       case IS_FIRST ->
-          List.of(values.compute(Storage.BOOL, "selp.b32", 1, 0, values.test("eq.s64", in.get(0), 0)));
+          List.of(
+              values.compute(Storage.BOOL, "selp.b32", 1, 0, values.test("eq.s64", in.get(0), 0)));
       case PREDECESSOR ->
           List.of(
               values.compute(

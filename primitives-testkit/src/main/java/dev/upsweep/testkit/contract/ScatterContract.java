@@ -158,4 +158,25 @@ public abstract class ScatterContract extends Contract {
         .isThrownBy(() -> Scatter.combine(p, floats(5), ints(0), Ops.xor(), out));
     assertThat(out.toFloatArray()).containsExactly(1, 2);
   }
+
+  record Four(byte a, byte b, byte c, byte d) {}
+
+  record TwentyEight(Four a, Four b, Four c, Four d, Four e, Four f, Four g) {}
+
+  record TwentyNine(TwentyEight most, byte last) {}
+
+  @Test
+  void itemsOfUpTo28PrimitivesAreScattered() {
+    Four four = new Four((byte) 1, (byte) 2, (byte) 3, (byte) 4);
+    TwentyEight item = new TwentyEight(four, four, four, four, four, four, four);
+    Vec<TwentyEight> xs = Vec.of(DType.of(TwentyEight.class), List.of(item));
+    MutableVec<TwentyEight> out = p.allocate(xs.dtype(), 3);
+    Scatter.set(p, xs, ints(2), out);
+    Scatter.combine(p, xs, ints(0), (a, b) -> b, out);
+    assertThat(out.stride(2).toList()).containsExactly(item, item);
+    MutableVec<TwentyNine> wider = p.allocate(DType.of(TwentyNine.class), 1);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Scatter.set(p, wider, ints(0), wider))
+        .withMessageContaining("at most 28 primitives");
+  }
 }
