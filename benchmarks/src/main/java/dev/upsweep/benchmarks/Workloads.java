@@ -413,10 +413,16 @@ final class Workloads {
   private void scatters() {
     add("scatter set", BELOW_SIZE, PAR, scatter(I32, Scatter::set, (old, x) -> x));
     add("scatter combine i32", BELOW_SIZE, PAR, scatter(I32, Workloads::addUp, Integer::sum));
-    IntBinaryOperator addFloat = (bits, x) -> Float.floatToRawIntBits(Float.intBitsToFloat(bits) + x);
+    IntBinaryOperator addFloat =
+        (bits, x) -> Float.floatToRawIntBits(Float.intBitsToFloat(bits) + x);
     add("scatter combine f32", BELOW_SIZE, PAR, scatter(F32, Workloads::addUp, addFloat));
-    add("scatter set unordered", PERMUTATION, PAR, scatter(I32, Scatter::setUnordered, (old, x) -> x));
-    ScatterCall<Integer> add = (p, xs, at, out) -> Scatter.combineUnordered(p, xs, at, Ops.sum(), out);
+    add(
+        "scatter set unordered",
+        PERMUTATION,
+        PAR,
+        scatter(I32, Scatter::setUnordered, (old, x) -> x));
+    ScatterCall<Integer> add =
+        (p, xs, at, out) -> Scatter.combineUnordered(p, xs, at, Ops.sum(), out);
     add("scatter combine unordered", BELOW_SIZE, PAR, scatter(I32, add, Integer::sum));
   }
 
@@ -519,7 +525,8 @@ final class Workloads {
 
   /** The call that is checked stores to zeros of its own. */
   /** {@code store} takes an element's bits and a whole number, and gives its new bits. */
-  private static <T> Function<Data, Trial> scatter(DType<T> type, ScatterCall<T> call, IntBinaryOperator store) {
+  private static <T> Function<Data, Trial> scatter(
+      DType<T> type, ScatterCall<T> call, IntBinaryOperator store) {
     return d -> {
       Vec<Integer> indices = d.keys();
       Vec<T> xs = d.of(type, SMALL_WHOLE);

@@ -29,7 +29,8 @@ public final class Rankings {
       Node ranking = permutation(steps, contenders, order);
       Node best = ranking.within(ranking.extent().atMost(k));
       Node keys = steps.evaluated(contenders.at(best));
-      MemoryView<Long> indices = steps.result(candidates == null ? best : candidates.at(best).converted(Node.I64));
+      MemoryView<Long> indices =
+          steps.result(candidates == null ? best : candidates.at(best).converted(Node.I64));
       return new PairsResult<>(steps.keep(keys), indices);
     }
   }
