@@ -58,6 +58,7 @@ __device__ __forceinline__ void count_tiles(const HistogramParams& params, Load 
   const u64 length = params.length.get();
   const u32 tiles = tile_count<Tiling>(length);
   const u32 bins = params.bins.get();
+  if (bins == 0) return;
   const u32 shared_bins = bins <= kSharedBins ? bins : 0;
   const auto count_in_block = [&](u32 bin) {
     if (bin < bins) atomicAdd(counts + bin, 1);

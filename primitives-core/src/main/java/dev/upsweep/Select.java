@@ -36,7 +36,7 @@ public final class Select {
     return Runs.unique(StreamPolicy.of(p), View.node(xs, "xs"));
   }
 
-  /** The first key of each run of equal keys, and the value beside it. */
+  /** The first key of each run of equal keys, and the value beside it. No other value is read. */
   public static <K, V> Pairs<K, V> uniqueByKey(Policy p, Vec<K> keys, Vec<V> values) {
     return Runs.uniqueByKey(StreamPolicy.of(p), View.pairs(keys, values));
   }

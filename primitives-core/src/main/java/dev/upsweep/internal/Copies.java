@@ -72,14 +72,14 @@ public final class Copies {
   }
 
   /**
-   * Copies a call's temporary to the output on another device that it stood in for. If the call
-   * failed, a Java array keeps what it held.
+   * Copies a call's temporary to the output on another device that it stood in for. If the call or
+   * its input failed, a Java array keeps what it held.
    */
   static Job bringHome(Node temporary, Node out) {
     Allocation home = out.memory().handle().allocation();
     Job job = temporary.memory().handle().allocation().writer();
-    job.marker().await();
-    if (home.device().isHost() && job.marker().failure() != null) {
+    job.settle();
+    if (home.device().isHost() && !job.hasSucceeded()) {
       home.written(job);
       return job;
     }

@@ -26,7 +26,12 @@ public final class Merges {
         Call call = new Call(policy)) {
       Inputs inputs =
           Inputs.read(call, order, sides, side -> List.of(sides.get(side).converted(type)));
-      Call.Span span = call.span(extent);
+      // As a step of its own, a mismatch stops the merge before it stores to a Java array.
+      Call.Span span =
+          call.span(
+              extent.isKnown()
+                  ? extent
+                  : new Extent(extent.bound(), steps.evaluated(extent.length())));
       return to.submit(
           steps, call, inputs.merged(Kind.ALL, to.apart(call, type, span), span.bound(), null));
     }

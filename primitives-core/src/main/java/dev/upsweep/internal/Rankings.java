@@ -99,7 +99,9 @@ public final class Rankings {
       Node numbers = steps.evaluated(boundaries.numbers(steps, extent));
       Node isTop =
           Node.indices(numbers.extent())
-              .zip(boundaries.offsets().at(numbers), (Long i, Long start) -> i - start < k);
+              .zip(
+                  Reorderings.gather(boundaries.offsets(), numbers),
+                  (Long i, Long start) -> i - start < k);
       Node best = steps.temporary(Selections.select(policy, List.of(ranking, isTop)));
       // Checked, since bad offsets leave the ranking unwritten.
       MemoryView<T> keys = steps.result(Reorderings.gather(items, best));

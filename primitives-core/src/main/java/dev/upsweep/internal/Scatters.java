@@ -16,32 +16,26 @@ import java.util.List;
  * their order, so that one thread stores to it.
  */
 public final class Scatters {
-  /** The lambda that stores an item takes six words of arguments for each of its primitives. */
+  /** Of an item that a lambda can store: each takes six of the words that it may capture. */
   private static final int MAX_LEAVES = 28;
 
   private Scatters() {}
 
   /** The inputs are the items, their indices, and perhaps a mask. */
   public static Pending set(StreamPolicy policy, List<Node> inputs, Node out) {
-    requireStorable(inputs.get(0).type(), out);
+    Copies.requireStorable(inputs.get(0).type(), out);
     try (Composition steps = new Composition(policy)) {
       Sorted sorted = Sorted.of(steps, inputs.get(0).converted(out.type()), inputs, out);
-      Vec<Long> indices = sorted.indices().vec();
-      Vec<Object> items = bits(sorted.items()).vec();
-      MutableVec<Object> target = MemoryView.owning(bits(out));
-      IndexAction storeLast =
-          i -> {
-            long index = indices.get(i);
-            if (i == indices.size() - 1 || indices.get(i + 1) != index) {
-              target.set(index, items.get(i));
-            }
-          };
-      return steps.store(out, () -> steps.forEach(sorted.indices().extent(), storeLast));
+      if (isWide(out)) {
+        return rewrite(steps, sorted.indices(), sorted.items(), out);
+      }
+      return steps.store(
+          out, () -> forEachLast(steps, sorted.indices(), bits(sorted.items()), bits(out)));
     }
   }
 
   public static <T> Pending combine(StreamPolicy policy, List<Node> inputs, Op<T> op, Node out) {
-    requireStorable(inputs.get(0).type(), out);
+    Copies.requireStorable(inputs.get(0).type(), out);
     List<Node> sides = Comparisons.inCommonType(out, inputs.get(0));
     ElementType type = Operators.operands(sides.get(1), op).type();
     Operators.check(op, type);
@@ -69,6 +63,9 @@ public final class Scatters {
 
   /** For indices that are all different. */
   private static <T> Pending store(Composition steps, Node indices, Node items, Node out) {
+    if (isWide(out)) {
+      return rewrite(steps, indices, items, out);
+    }
     Vec<Long> at = indices.vec();
     Vec<T> values = items.vec();
     MutableVec<T> target = MemoryView.owning(out);
@@ -76,13 +73,32 @@ public final class Scatters {
     return steps.store(out, () -> steps.forEach(indices.extent(), store));
   }
 
-  private static void requireStorable(ElementType type, Node out) {
-    Copies.requireStorable(type, out);
-    if (type.leaves().size() > MAX_LEAVES) {
-      throw new IllegalArgumentException(
-          "a scatter takes items of at most %d primitives, and %s has %d: scatter its parts"
-              .formatted(MAX_LEAVES, type, type.leaves().size()));
-    }
+  private static boolean isWide(Node out) {
+    return out.type().leaves().size() > MAX_LEAVES;
+  }
+
+  /** Notes which item is each element's last, and then rewrites all of {@code out}. */
+  private static Pending rewrite(Composition steps, Node indices, Node items, Node out) {
+    Node marks = steps.zeroed(Node.I64, out.extent().bound());
+    forEachLast(steps, indices, Node.indices(indices.extent()).map((Long i) -> i + 1), marks);
+    Node taken = marks.within(out.extent());
+    return steps.copy(
+        items.at(taken.map((Long mark) -> mark - 1), taken.map((Long mark) -> mark > 0), out), out);
+  }
+
+  /** Stores the last item of each run of equal indices. */
+  private static <T> Job forEachLast(Composition steps, Node sorted, Node values, Node out) {
+    Vec<Long> indices = sorted.vec();
+    Vec<T> items = values.vec();
+    MutableVec<T> target = MemoryView.owning(out);
+    return steps.forEach(
+        sorted.extent(),
+        i -> {
+          long index = indices.get(i);
+          if (i == indices.size() - 1 || indices.get(i + 1) != index) {
+            target.set(index, items.get(i));
+          }
+        });
   }
 
   /** As integers, since a lambda's {@code get} and {@code set} would not keep every F16 or BOOL. */

@@ -104,6 +104,11 @@ public abstract class MergeContract extends Contract {
     assertThat(bytes.toIntArray()).containsExactly(1, 2, 3, 4, 200, 44);
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Merge.keysInto(p, xs, xs, Order.ascending(), bytes));
+    int[] array = {7, 7, 7, 7};
+    Vec<Integer> few = Select.where(p, xs, x -> x < 2);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Merge.keysInto(p, few, few, Order.ascending(), Vec.of(array)).await());
+    assertThat(array).containsOnly(7);
   }
 
   @Test

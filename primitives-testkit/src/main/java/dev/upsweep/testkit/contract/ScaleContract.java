@@ -20,6 +20,7 @@ import dev.upsweep.Sort;
 import dev.upsweep.Split;
 import dev.upsweep.Transform;
 import dev.upsweep.Vec;
+import dev.upsweep.Warp;
 import java.math.BigInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -226,6 +227,40 @@ public abstract class ScaleContract extends Contract {
         i -> (long) (int) (i < late ? i : i - late));
     assertThat(Histogram.even(p, Vec.range(size), 2, 0L, 2 * late).toLongArray())
         .containsExactly(late, rest);
+  }
+
+  @Test
+  void runsAndWarps() {
+    long late = limit + 5;
+    Vec<Boolean> isLate = Vec.tabulate(size, i -> i >= late);
+    Vec<Integer> ones = Vec.constant(DType.I32, 1, size);
+    assertThat(Reduce.byRuns(p, isLate, ones, Ops.sum()).values().toIntArray())
+        .containsExactly((int) late, (int) (size - late));
+    long firstLate = late / 64;
+    assertItems(
+        Warp.any(p, isLate, 64).map(any -> any ? 1 : 0),
+        (size + 63) / 64,
+        w -> w >= firstLate ? 1L : 0L);
+  }
+
+  @Test
+  void threeWay() {
+    long late = limit + 5;
+    Vec<Integer> xs = Vec.tabulate(size, i -> i >= late ? 0 : i == 7 ? 2 : 1).cast(DType.U8);
+    long firsts = size - late;
+    long last = size - 1;
+    assertItems(
+        Partition.threeWay(p, xs, x -> x == 0, x -> x == 1).values(),
+        size,
+        i -> i < firsts ? 0L : i < last ? 1L : 2L);
+  }
+
+  @Test
+  void topK() {
+    long late = limit + 5;
+    Vec<Integer> xs = Vec.tabulate(size, i -> i == late ? 0 : 1).cast(DType.U8);
+    assertThat(Select.topK(p, xs, 3, Order.ascending()).values().toLongArray())
+        .containsExactly(late, 0, 1);
   }
 
   @Test

@@ -163,20 +163,26 @@ public abstract class ScatterContract extends Contract {
 
   record TwentyEight(Four a, Four b, Four c, Four d, Four e, Four f, Four g) {}
 
-  record TwentyNine(TwentyEight most, byte last) {}
+  record Widest(TwentyEight a, TwentyEight b, Four c, Four d) {}
 
   @Test
-  void itemsOfUpTo28PrimitivesAreScattered() {
+  void recordsOfAnyNumberOfFieldsAreScattered() {
     Four four = new Four((byte) 1, (byte) 2, (byte) 3, (byte) 4);
-    TwentyEight item = new TwentyEight(four, four, four, four, four, four, four);
-    Vec<TwentyEight> xs = Vec.of(DType.of(TwentyEight.class), List.of(item));
-    MutableVec<TwentyEight> out = p.allocate(xs.dtype(), 3);
-    Scatter.set(p, xs, ints(2), out);
-    Scatter.combine(p, xs, ints(0), (a, b) -> b, out);
-    assertThat(out.stride(2).toList()).containsExactly(item, item);
-    MutableVec<TwentyNine> wider = p.allocate(DType.of(TwentyNine.class), 1);
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> Scatter.set(p, wider, ints(0), wider))
-        .withMessageContaining("at most 28 primitives");
+    Four other = new Four((byte) 5, (byte) 6, (byte) 7, (byte) 8);
+    TwentyEight first = new TwentyEight(four, four, four, four, four, four, four);
+    TwentyEight second = new TwentyEight(other, four, four, four, four, four, other);
+    assertScattered(DType.of(TwentyEight.class), first, second);
+    assertScattered(
+        DType.of(Widest.class),
+        new Widest(first, second, four, four),
+        new Widest(second, first, four, other));
+  }
+
+  private <T> void assertScattered(DType<T> type, T a, T b) {
+    MutableVec<T> out = p.copyOf(Vec.of(type, List.of(a, a, b, a)));
+    Scatter.set(p, Vec.of(type, List.of(b, b, a)), ints(2, 1, 2), out);
+    assertThat(out.toList()).containsExactly(a, b, a, a);
+    Scatter.combine(p, Vec.of(type, List.of(a, b)), ints(3, 3), (x, y) -> y, out);
+    assertThat(out.toList()).containsExactly(a, b, a, b);
   }
 }
