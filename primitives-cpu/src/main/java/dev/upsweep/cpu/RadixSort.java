@@ -4,6 +4,7 @@ import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Storage;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -43,9 +44,10 @@ final class RadixSort {
 
   /**
    * Items in the order of their digits, each of whose runs begins at its item of {@code starts}.
+   * There are no keys where each digit stands for one key.
    */
   @SuppressWarnings("ArrayRecordComponent")
-  private record Chunk(Words keys, @Nullable Words values, int[] starts) {}
+  private record Chunk(@Nullable Words keys, @Nullable Words values, int[] starts) {}
 
   private final Workers workers;
   private final Program program;
@@ -157,12 +159,14 @@ final class RadixSort {
           int[] starts = new int[digits + 2];
           local.distribute(0, count, keys.least(), shift, digits, starts);
           Words values = valueType == null ? null : new Words(valueType, count);
-          Chunk chunk = new Chunk(new Words(code.type, count), values, starts);
-          narrow(local.spareKeys, 0, chunk.keys(), count);
+          Words kept = shift == 0 ? null : new Words(code.type, count);
+          if (kept != null) {
+            narrow(local.spareKeys, 0, kept, count);
+          }
           if (values != null) {
             narrow(local.spareValues, 0, values, count);
           }
-          chunks[(int) (piece.first() / CHUNK)] = chunk;
+          chunks[(int) (piece.first() / CHUNK)] = new Chunk(kept, values, starts);
         });
     long[] sizes = new long[digits];
     for (Chunk chunk : chunks) {
@@ -172,7 +176,8 @@ final class RadixSort {
     }
     long at = start;
     for (int digit = 0; digit < digits; at += sizes[digit++]) {
-      Bucket bucket = new Bucket(chunks, digit, sizes[digit]);
+      Bucket bucket =
+          new Bucket(chunks, digit, keys.least() + ((long) digit << shift), sizes[digit]);
       Range inner = shift > 0 && bucket.size() > MAX_LOCAL ? rangeOf(bucket) : null;
       if (inner != null && inner.least() != inner.most()) {
         divide(bucket, inner, at, pieces);
@@ -245,7 +250,7 @@ final class RadixSort {
   }
 
   @SuppressWarnings("ArrayRecordComponent")
-  private record Bucket(Chunk[] chunks, int digit, long size) implements Source {
+  private record Bucket(Chunk[] chunks, int digit, long leastKey, long size) implements Source {
     @Override
     public void read(long first, int count, LocalSort into) {
       long skip = first;
@@ -259,7 +264,12 @@ final class RadixSort {
         }
         int from = start + (int) skip;
         int part = Math.min(length - (int) skip, count - done);
-        widen(chunk.keys(), from, into.keys, done, part);
+        Words keys = chunk.keys();
+        if (keys == null) {
+          Arrays.fill(into.keys, done, done + part, leastKey);
+        } else {
+          widen(keys, from, into.keys, done, part);
+        }
         Words values = chunk.values();
         if (values != null) {
           widen(values, from, into.values, done, part);

@@ -130,6 +130,22 @@ class CpuPolicyTest {
   }
 
   @Test
+  void aSortOfBytesTakesNoWiderCopyOfThem() {
+    Policy alone = Policy.cpu(new WatchedPool(1));
+    byte[] bytes = new byte[1 << 22];
+    new SplittableRandom(8).nextBytes(bytes);
+    byte[] expected = bytes.clone();
+    Arrays.sort(expected);
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    Sort.keys(alone, Vec.of(bytes).slice(0, 100), Order.ascending()).close();
+
+    long before = threads.getCurrentThreadAllocatedBytes();
+    Sort.inPlace(alone, Vec.of(bytes), Order.ascending()).await();
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(2L * bytes.length);
+    assertThat(Arrays.mismatch(bytes, expected)).isEqualTo(-1);
+  }
+
+  @Test
   void indicesPassTwoToTheThirtyFirst() {
     long n = (1L << 31) + 4_098;
     assertThat(Reduce.sum(p, Vec.range(n)).join()).isEqualTo(sumBelow(n));
