@@ -64,7 +64,8 @@ public final class ArrayBenchmarks {
 
         Medians by JMH in one JVM, Java %s, on %d cores. The ratio is the JDK's time over ours. Inputs
         are uniform Java arrays, and outputs are Java arrays. Below 2^20 items, a call that overwrites its
-        input is timed with the copy that restores it, on both sides.
+        input is timed with the copy that restores it, on both sides. `GpuArrays.sum` and `count` are
+        beside the sequential streams that they replace.
 
         | Call | Items | JDK, us | Ours, us | Ratio | Ran on | Target | Verdict |
         |---|--:|--:|--:|--:|---|--:|--:|
@@ -85,8 +86,9 @@ public final class ArrayBenchmarks {
     if (largest == GPU_TARGET_SIZE && Policy.auto().name().startsWith("cuda")) {
       compare(ArrayRow.sortBesideParallelSort(), largest, 20);
     }
+    // 2^14 and 2^18 are the least sizes that may leave the JDK, where a wrong choice would show.
     List<Integer> sweep =
-        Stream.of(10, 1 << 10, 1 << 16, 1 << 20, largest)
+        Stream.of(10, 1 << 10, 1 << 14, 1 << 18, 1 << 20, largest)
             .filter(size -> size <= largest)
             .distinct()
             .toList();

@@ -38,6 +38,7 @@ record ArrayRow(
   // Both sides get the same objects, so that each call site in the JDK sees one class.
   private static final GpuArrays.IntOp ADD = Integer::sum;
   private static final GpuArrays.IntGenerator SCRAMBLE = ArrayRow::scramble;
+  private static final GpuArrays.IntTest NEGATIVE = x -> x < 0;
 
   private static int scramble(int i) {
     return (i * 0x9e3779b9) ^ (i >>> 7);
@@ -106,7 +107,12 @@ record ArrayRow(
         reading(
             "GpuArrays.parallelSetAll",
             returning(a -> Arrays.parallelSetAll(a, SCRAMBLE)),
-            returning(a -> GpuArrays.parallelSetAll(a, SCRAMBLE))));
+            returning(a -> GpuArrays.parallelSetAll(a, SCRAMBLE))),
+        reading("GpuArrays.sum", a -> Arrays.stream(a).sum(), GpuArrays::sum),
+        reading(
+            "GpuArrays.count",
+            a -> Arrays.stream(a).filter(NEGATIVE).count(),
+            a -> GpuArrays.count(a, NEGATIVE)));
   }
 
   private static <T> void sort(MutableVec<T> items) {
