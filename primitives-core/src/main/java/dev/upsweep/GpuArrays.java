@@ -16,6 +16,7 @@ import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongPredicate;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
@@ -73,6 +74,13 @@ public final class GpuArrays {
   /** A translatable {@link DoublePredicate}. */
   @FunctionalInterface
   public interface DoubleTest extends DoublePredicate, Serializable {}
+
+  /** A translatable predicate of a float, for which the JDK has no type. */
+  @FunctionalInterface
+  public interface FloatTest extends Serializable {
+    /** Whether the value passes. */
+    boolean test(float value);
+  }
 
   private GpuArrays() {}
 
@@ -442,7 +450,18 @@ public final class GpuArrays {
   /** As {@code Arrays.stream(a).sum()}. */
   public static double sum(double[] a) {
     Double sum = CALLS.<Double>reduce(a, a.length, Reduce::sum);
-    return sum != null ? sum : Arrays.stream(a).sum();
+    // A stream's sum starts from 0.0, and so is never -0.0.
+    return sum != null ? 0.0 + sum : Arrays.stream(a).sum();
+  }
+
+  /** The sum in double precision, rounded to a float. */
+  public static float sum(float[] a) {
+    Double sum = CALLS.<Double>reduce(a, a.length, (p, xs) -> Reduce.sum(p, xs.cast(DType.F64)));
+    return (float) (sum != null ? 0.0 + sum : widened(a).sum());
+  }
+
+  private static DoubleStream widened(float[] a) {
+    return IntStream.range(0, a.length).mapToDouble(i -> a[i]);
   }
 
   /** As {@code Arrays.stream(a).min().orElseThrow()}. */
@@ -463,6 +482,12 @@ public final class GpuArrays {
     return min != null ? min : Arrays.stream(a).min().orElseThrow();
   }
 
+  /** The least item, as {@link Math#min(float, float)} finds it. There must be one. */
+  public static float min(float[] a) {
+    Float min = CALLS.<Float>reduce(a, a.length, Reduce::min);
+    return min != null ? min : (float) widened(a).min().orElseThrow();
+  }
+
   /** As {@code Arrays.stream(a).max().orElseThrow()}. */
   public static int max(int[] a) {
     Integer max = CALLS.<Integer>reduce(a, a.length, Reduce::max);
@@ -481,6 +506,12 @@ public final class GpuArrays {
     return max != null ? max : Arrays.stream(a).max().orElseThrow();
   }
 
+  /** The greatest item, as {@link Math#max(float, float)} finds it. There must be one. */
+  public static float max(float[] a) {
+    Float max = CALLS.<Float>reduce(a, a.length, Reduce::max);
+    return max != null ? max : (float) widened(a).max().orElseThrow();
+  }
+
   /** As {@code Arrays.stream(a).filter(test).count()}. */
   public static long count(int[] a, IntTest test) {
     Long count = CALLS.<Integer>count(a, a.length, requireNonNull(test, "test"), x -> test.test(x));
@@ -497,6 +528,32 @@ public final class GpuArrays {
   public static long count(double[] a, DoubleTest test) {
     Long count = CALLS.<Double>count(a, a.length, requireNonNull(test, "test"), x -> test.test(x));
     return count != null ? count : Arrays.stream(a).filter(test).count();
+  }
+
+  /** How many items pass the test. */
+  public static long count(float[] a, FloatTest test) {
+    Long count = CALLS.<Float>count(a, a.length, requireNonNull(test, "test"), x -> test.test(x));
+    return count != null
+        ? count
+        : IntStream.range(0, a.length).filter(i -> test.test(a[i])).count();
+  }
+
+  /** As {@code Arrays.stream(a).filter(test).count()}, by the JDK. */
+  public static long count(int[] a, IntPredicate test) {
+    ArrayCalls.notePlainFunction();
+    return Arrays.stream(a).filter(test).count();
+  }
+
+  /** As {@code Arrays.stream(a).filter(test).count()}, by the JDK. */
+  public static long count(long[] a, LongPredicate test) {
+    ArrayCalls.notePlainFunction();
+    return Arrays.stream(a).filter(test).count();
+  }
+
+  /** As {@code Arrays.stream(a).filter(test).count()}, by the JDK. */
+  public static long count(double[] a, DoublePredicate test) {
+    ArrayCalls.notePlainFunction();
+    return Arrays.stream(a).filter(test).count();
   }
 
   /** As {@code Arrays.stream(a).filter(keep).toArray()}. */
@@ -519,6 +576,41 @@ public final class GpuArrays {
     return kept != null ? kept : Arrays.stream(a).filter(keep).toArray();
   }
 
+  /** The items that pass the test, in their order. */
+  public static float[] filter(float[] a, FloatTest keep) {
+    float[] kept =
+        CALLS.filter(a, a.length, requireNonNull(keep, "keep"), (Float x) -> keep.test(x));
+    if (kept != null) {
+      return kept;
+    }
+    float[] room = new float[a.length];
+    int count = 0;
+    for (float item : a) {
+      if (keep.test(item)) {
+        room[count++] = item;
+      }
+    }
+    return Arrays.copyOf(room, count);
+  }
+
+  /** As {@code Arrays.stream(a).filter(keep).toArray()}, by the JDK. */
+  public static int[] filter(int[] a, IntPredicate keep) {
+    ArrayCalls.notePlainFunction();
+    return Arrays.stream(a).filter(keep).toArray();
+  }
+
+  /** As {@code Arrays.stream(a).filter(keep).toArray()}, by the JDK. */
+  public static long[] filter(long[] a, LongPredicate keep) {
+    ArrayCalls.notePlainFunction();
+    return Arrays.stream(a).filter(keep).toArray();
+  }
+
+  /** As {@code Arrays.stream(a).filter(keep).toArray()}, by the JDK. */
+  public static double[] filter(double[] a, DoublePredicate keep) {
+    ArrayCalls.notePlainFunction();
+    return Arrays.stream(a).filter(keep).toArray();
+  }
+
   /** The indices that put the items in ascending order. Equal items keep theirs. */
   public static int[] argsort(int[] a) {
     return argsort(a, a.length, (i, j) -> Integer.compare(a[i], a[j]));
@@ -532,6 +624,11 @@ public final class GpuArrays {
   /** The indices that put the items in ascending order. Equal items keep theirs. */
   public static int[] argsort(double[] a) {
     return argsort(a, a.length, (i, j) -> Double.compare(a[i], a[j]));
+  }
+
+  /** The indices that put the items in ascending order. Equal items keep theirs. */
+  public static int[] argsort(float[] a) {
+    return argsort(a, a.length, (i, j) -> Float.compare(a[i], a[j]));
   }
 
   private static int[] argsort(Object array, int length, Comparator<Integer> order) {
@@ -561,6 +658,20 @@ public final class GpuArrays {
       Arrays.sort(sorted);
       top = new long[Math.min(k, a.length)];
       Arrays.setAll(top, i -> sorted[sorted.length - 1 - i]);
+    }
+    return top;
+  }
+
+  /** The {@code k} greatest items, or all if there are fewer, from the greatest down. */
+  public static float[] topK(float[] a, int k) {
+    float[] top = CALLS.topK(a, a.length, k);
+    if (top == null) {
+      float[] sorted = a.clone();
+      Arrays.sort(sorted);
+      top = new float[Math.min(k, a.length)];
+      for (int i = 0; i < top.length; i++) {
+        top[i] = sorted[sorted.length - 1 - i];
+      }
     }
     return top;
   }

@@ -29,6 +29,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,7 +124,7 @@ public final class ArrayCalls {
         parallel ? Math.min(router.threadsFor(Integer.MAX_VALUE), JDK_SORT_THREADS) : 1;
     Cost cost = new Cost(size, quicksort(size) / jdkThreads, RADIX_SORT, 2 * range.type().bytes());
     return completes(
-        cost, range, Risk.IN_PLACE, p -> Sort.inPlace(p, range.vector(), Order.ascending()));
+        cost, range, Risk.OVERWRITES, p -> Sort.inPlace(p, range.vector(), Order.ascending()));
   }
 
   /** {@code op} is the user's {@code function}, on boxes. */
@@ -145,11 +146,10 @@ public final class ArrayCalls {
             2 * (JDK_PASS + work) / router.threadsFor(range.size()),
             2 * CPU_PASS + 3 * work,
             gpuBytes(closure, range, 2));
-    // In place on the CPU, not even a want of memory could be made good without a copy.
     return completes(
         cost,
         range,
-        Risk.MAY_THROW,
+        Risk.OVERWRITES,
         p -> Scan.inclusiveInto(p, range.<T>vector(), op, range.<T>vector()));
   }
 
@@ -169,7 +169,7 @@ public final class ArrayCalls {
             (JDK_PASS + jdkWork(closure)) / (parallel ? router.threadsFor(length) : 1),
             3 * CPU_PASS + cpuWork(closure),
             gpuBytes(closure, range, 1));
-    Risk risk = closure.function().sites().isEmpty() ? Risk.NONE : Risk.MAY_THROW;
+    Risk risk = closure.function().sites().isEmpty() ? Risk.NONE : Risk.OVERWRITES;
     return completes(
         cost,
         range,
@@ -297,11 +297,17 @@ public final class ArrayCalls {
         return translator.get().translation().bind();
       } catch (RuntimeException e) {
         refusal = ArrayRouter.byJdk("the function cannot be translated: " + e.getMessage());
-        known.set(refusal);
+        known.set(capturesFunction(function) ? null : refusal);
       }
     }
     ArrayRouter.note(refusal);
     return null;
+  }
+
+  /** Then the fault may be the captured one's, and the next instance may capture another. */
+  private static boolean capturesFunction(Object function) {
+    return Stream.of(function.getClass().getDeclaredFields())
+        .anyMatch(field -> field.getType().isAnnotationPresent(FunctionalInterface.class));
   }
 
   /** A captured vector may wrap the array. */

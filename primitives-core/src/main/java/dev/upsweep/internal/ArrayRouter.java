@@ -51,10 +51,11 @@ public final class ArrayRouter {
   enum Risk {
     /** Nothing that the JDK's call will not overwrite. */
     NONE,
-    /** It is the input, which a download overwrites piece by piece. */
-    IN_PLACE,
-    /** The function may throw, and then the array must be as the JDK would leave it. */
-    MAY_THROW
+    /**
+     * It may have overwritten its input, or items past the one where the JDK's call would throw.
+     * Even on the CPU, memory can run out after the first store.
+     */
+    OVERWRITES
   }
 
   private final Supplier<@Nullable Policy> gpu;
@@ -97,22 +98,22 @@ public final class ArrayRouter {
   /** Returns the call's result, or null if the JDK has to make the call. */
   <R> @Nullable R run(Cost cost, ArrayRange range, Risk risk, Function<Policy, R> call) {
     int sharing = threadsFor(cost.items());
+    ArrayRange saved = risk == Risk.NONE ? null : range;
     double saving =
-        range.type().bytes() / COPY_BYTES_PER_NANO / Math.min(sharing, STREAMING_THREADS);
+        saved == null
+            ? 0
+            : saved.type().bytes() / COPY_BYTES_PER_NANO / Math.min(sharing, STREAMING_THREADS);
     double toBeat = cost.jdkNanos() / MARGIN;
     double onCpu =
         cost.cpuNanos() / sharing
-            + (risk == Risk.MAY_THROW ? saving : 0)
+            + saving
             + (CPU_CALL_NANOS + (sharing - 1) * WAKING_NANOS) / cost.items();
     double onGpu =
-        cost.gpuBytes() / TRANSFER_BYTES_PER_NANO
-            + (risk == Risk.NONE ? 0 : saving)
-            + GPU_CALL_NANOS / cost.items();
+        cost.gpuBytes() / TRANSFER_BYTES_PER_NANO + saving + GPU_CALL_NANOS / cost.items();
     boolean wantsGpu = cost.items() >= LEAST_FOR_GPU && onGpu < Math.min(toBeat, onCpu);
     Policy policy = wantsGpu ? gpu.get() : null;
     if (policy != null) {
-      return attempt(
-          policy, "the work outweighs the transfers", risk == Risk.NONE ? null : range, call);
+      return attempt(policy, "the work outweighs the transfers", saved, call);
     }
     policy = onCpu < toBeat ? cpu.get() : null;
     if (policy == null) {
@@ -123,7 +124,7 @@ public final class ArrayRouter {
         wantsGpu
             ? "it is faster than the JDK, and there is no GPU"
             : "it is faster than the JDK, and a GPU would not help";
-    return attempt(policy, reason, risk == Risk.MAY_THROW ? range : null, call);
+    return attempt(policy, reason, saved, call);
   }
 
   private static <R> @Nullable R attempt(
@@ -134,7 +135,7 @@ public final class ArrayRouter {
       R result = call.apply(scope);
       note(new Choice(policy.name(), reason));
       return result;
-    } catch (RuntimeException | OutOfMemoryError failure) {
+    } catch (RuntimeException | VirtualMachineError | LinkageError failure) {
       restore.run();
       if (failure instanceof DeviceException) {
         System.getLogger("dev.upsweep")

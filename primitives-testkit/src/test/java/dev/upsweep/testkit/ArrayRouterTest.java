@@ -103,6 +103,24 @@ class ArrayRouterTest {
   }
 
   @Test
+  void aCpuSortThatRunsOutOfMemoryAfterItsFirstStoreLosesNothing() {
+    Policy failing =
+        SimulatedDevice.behaving(
+            (command, correct) -> {
+              if (command instanceof Command.Sort) {
+                Arrays.fill(array, 0, SIZE / 2, 0);
+                throw new OutOfMemoryError("Java heap space");
+              }
+              return correct.apply(command);
+            });
+    ArrayCalls calls = new ArrayCalls(new ArrayRouter(() -> null, () -> failing, 2));
+
+    assertThat(calls.sort(array, 0, SIZE, false)).isFalse();
+    assertThat(GpuArrays.lastChoice().reason()).contains("Java heap space");
+    assertThat(Arrays.mismatch(array, original)).isEqualTo(-1);
+  }
+
+  @Test
   void aGpuWithTooLittleMemoryLeavesTheCallToTheJdk() {
     Policy small = SimulatedDevice.correct();
     Memory.setLimit(small, SIZE);

@@ -21,6 +21,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -202,6 +204,67 @@ class GpuArraysTest {
     assertThat(GpuArrays.topK(doubles, 10))
         .isEqualTo(
             IntStream.range(0, k).mapToDouble(i -> doubles[byDouble[size - 1 - i]]).toArray());
+  }
+
+  private static double[] widened(float[] floats) {
+    return IntStream.range(0, floats.length).mapToDouble(i -> floats[i]).toArray();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 777, 20_001, LARGE})
+  void theOneLineFormsOfFloatsAgreeWithStreamsOfDoubles(int size) {
+    float[] floats = (float[]) randomArray(float.class, size, false);
+    double[] doubles = widened(floats);
+    int[] order = ranking(size, Comparator.comparingDouble(i -> doubles[i]));
+    double[] kept = Arrays.stream(doubles).filter(x -> Math.abs(x) < 8).toArray();
+    assertThat(GpuArrays.argsort(floats)).isEqualTo(order);
+    assertThat(widened(GpuArrays.topK(floats, size - size / 2)))
+        .isEqualTo(
+            IntStream.range(0, size - size / 2)
+                .mapToDouble(i -> doubles[order[size - 1 - i]])
+                .toArray());
+    assertThat(GpuArrays.count(floats, x -> Math.abs(x) < 8)).isEqualTo(kept.length);
+    assertThat(widened(GpuArrays.filter(floats, x -> Math.abs(x) < 8))).isEqualTo(kept);
+    assertThat(widened(new float[] {GpuArrays.min(floats), GpuArrays.max(floats)}))
+        .containsExactly(
+            Arrays.stream(doubles).min().orElseThrow(), Arrays.stream(doubles).max().orElseThrow());
+
+    // Added one by one as floats, these would lose the ones.
+    Arrays.fill(floats, 1);
+    floats[0] = 0x1p24f;
+    assertThat(GpuArrays.sum(floats)).isEqualTo((float) (0x1p24 + size - 1));
+    assertThat(GpuArrays.max(floats)).isEqualTo(0x1p24f);
+    assertThat(GpuArrays.min(floats)).isEqualTo(floats[size - 1]);
+  }
+
+  @Test
+  void aSumOfNegativeZerosIsAStreamsZero() {
+    double[] zeros = new double[1 << 22];
+    Arrays.fill(zeros, -0.0);
+    assertThat(Double.doubleToLongBits(GpuArrays.sum(zeros)))
+        .isEqualTo(Double.doubleToLongBits(Arrays.stream(zeros).sum()));
+  }
+
+  @Test
+  void aPredicateInAPlainVariableGoesToTheJdk() {
+    IntPredicate odd = x -> x % 2 != 0;
+    assertThat(GpuArrays.filter(new int[] {1, 2, 3}, odd)).containsExactly(1, 3);
+    assertThat(GpuArrays.count(new int[] {1, 2, 3}, odd.negate())).isEqualTo(1);
+    assertByJdk("not Serializable");
+  }
+
+  private static void setAllChurned(int[] array, IntUnaryOperator inner) {
+    GpuArrays.setAll(array, i -> churn(inner.applyAsInt(i)));
+  }
+
+  @Test
+  void oneCapturedFunctionThatIsRefusedDoesNotSpoilTheNext() {
+    assumeTwoCores();
+    int[] array = new int[LARGE];
+    setAllChurned(array, i -> i + 1);
+    assertByJdk("cannot be translated");
+    setAllChurned(array, (GpuArrays.IntGenerator) GpuArraysTest::churn);
+    assertThat(GpuArrays.lastChoice().where()).isEqualTo(Policy.auto().name());
   }
 
   private static int[] ranking(int size, Comparator<Integer> order) {
