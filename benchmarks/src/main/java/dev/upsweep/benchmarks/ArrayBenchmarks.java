@@ -65,7 +65,8 @@ public final class ArrayBenchmarks {
         Medians by JMH in one JVM, Java %s, on %d cores. The ratio is the JDK's time over ours. Inputs
         are uniform Java arrays, and outputs are Java arrays. Below 2^20 items, a call that overwrites its
         input is timed with the copy that restores it, on both sides. `GpuArrays.sum` and `count` are
-        beside the sequential streams that they replace.
+        beside the sequential streams that they replace. Below 2^20 items, the sides take turns twice,
+        and each keeps its better median.
 
         | Call | Items | JDK, us | Ours, us | Ratio | Ran on | Target | Verdict |
         |---|--:|--:|--:|--:|---|--:|--:|
@@ -112,6 +113,11 @@ public final class ArrayBenchmarks {
     ArrayTrial.Side ours = new ArrayTrial.Side(row, row.ours(), input);
     double theirTime = jdk.nanos(row.sorts() && size >= GPU_TARGET_SIZE);
     double ourTime = ours.nanos(/* aSecond= */ false);
+    if (size < ArrayTrial.LEAST_TIMED_SINGLY) {
+      // Both sides often run the same code, which the first would otherwise warm for the second.
+      theirTime = Math.min(theirTime, jdk.nanos(/* aSecond= */ false));
+      ourTime = Math.min(ourTime, ours.nanos(/* aSecond= */ false));
+    }
     boolean met =
         leastRatio > 0
             ? theirTime >= leastRatio * ourTime

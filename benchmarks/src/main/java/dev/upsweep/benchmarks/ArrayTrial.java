@@ -26,7 +26,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 @State(Scope.Benchmark)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 public class ArrayTrial {
-  private static final int LEAST_TIMED_SINGLY = 1 << 20;
+  static final int LEAST_TIMED_SINGLY = 1 << 20;
   private static final TimeValue ITERATION = TimeValue.milliseconds(20);
   private static volatile @Nullable Side current;
 
