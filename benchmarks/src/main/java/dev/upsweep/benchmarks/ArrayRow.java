@@ -38,7 +38,11 @@ record ArrayRow(
   // Both sides get the same objects, so that each call site in the JDK sees one class.
   private static final GpuArrays.IntOp ADD = Integer::sum;
   private static final GpuArrays.IntGenerator SCRAMBLE = ArrayRow::scramble;
-  private static final GpuArrays.IntTest NEGATIVE = x -> x < 0;
+  private static final GpuArrays.IntTest NEGATIVE = ArrayRow::isNegative;
+
+  private static boolean isNegative(int x) {
+    return x < 0;
+  }
 
   private static int scramble(int i) {
     return (i * 0x9e3779b9) ^ (i >>> 7);
