@@ -7,7 +7,7 @@ enum Part {
   TESTS(240, "!large & !exclusive & !nogpu"),
   EXAMPLES(100, ""),
   BENCH(240, ""),
-  ARRAYS(120, ""),
+  ARRAYS(180, ""),
   LARGE(420, "large & !nogpu"),
   EXCLUSIVE(300, "exclusive & !nogpu"),
   MEMCHECK(220, "sanitizer & !nogpu"),

@@ -91,13 +91,13 @@ final class ArrayFold {
       run(running, identity(), 0, count, target, distance, null);
       return true;
     }
-    Relay relay = new Relay(identity(), this::combine);
+    Relay relay = new Relay(count, Workers.GRAIN, identity(), this::combine);
     Workers.Worker worker =
         (from, to) -> {
-          long before = relay.pass(from, to, run(fold, identity(), from, to, target, 0, null));
+          long before = relay.pass(from, run(fold, identity(), from, to, target, 0, null));
           run(running, before, from, to, target, distance, null);
         };
-    relay.run(workers, count, Workers.GRAIN, () -> worker);
+    relay.run(workers, () -> worker);
     return true;
   }
 

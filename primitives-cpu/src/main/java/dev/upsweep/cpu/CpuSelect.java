@@ -16,11 +16,9 @@ final class CpuSelect {
     Program program = command.items();
     long count = HostColumns.count(command.length());
     int grain = Items.grain(program);
-    Relay relay = new Relay(0, Long::sum);
+    Relay relay = new Relay(count, grain, 0, Long::sum);
     return relay.run(
         workers,
-        count,
-        grain,
         () -> {
           Items items = new Items(program, Tile.capacity(count));
           Tile packed =
@@ -34,7 +32,7 @@ final class CpuSelect {
               Tile tile = items.range(first, size);
               chosen = packed.pack(chosen, tile, tile.last().ints, size);
             }
-            long at = relay.pass(from, to, chosen);
+            long at = relay.pass(from, chosen);
             if (at < command.capacity()) {
               packed.store(command.out(), at, (int) Math.min(chosen, command.capacity() - at));
             }

@@ -3,7 +3,6 @@ package dev.upsweep.cpu;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -64,34 +63,15 @@ final class Workers {
 
   /** {@code onFailure} runs once the failure is on record, to release workers that wait. */
   void ranges(long count, long grain, Supplier<Worker> workers, Runnable onFailure) {
-    Sharing sharing = new Sharing(count, grain, workers, onFailure);
-    try {
-      for (long i = Math.min(threads, pieces(count, grain)); i > 1; i--) {
-        pool.execute(sharing);
-      }
-    } catch (RejectedExecutionException | OutOfMemoryError noHelp) {
-      // The caller does what is left.
-    }
+    long helpers = Math.min(threads, pieces(count, grain)) - 1;
+    Sharing sharing = new Sharing(pool, helpers, count, grain, workers, onFailure);
     sharing.run();
     sharing.finish();
   }
 
-  /** Waits on a monitor that the caller holds. An interrupt is kept for later. */
-  static void waitUntil(Object monitor, BooleanSupplier done) {
-    boolean interrupted = false;
-    while (!done.getAsBoolean()) {
-      try {
-        monitor.wait();
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
   private static final class Sharing implements Runnable {
+    private final ForkJoinPool pool;
+    private final AtomicLong uncalled;
     private final long count;
     private final long grain;
     private final Runnable onFailure;
@@ -100,7 +80,15 @@ final class Workers {
     private @Nullable Throwable failure;
     private int running;
 
-    Sharing(long count, long grain, Supplier<Worker> workers, Runnable onFailure) {
+    Sharing(
+        ForkJoinPool pool,
+        long helpers,
+        long count,
+        long grain,
+        Supplier<Worker> workers,
+        Runnable onFailure) {
+      this.pool = pool;
+      uncalled = new AtomicLong(helpers);
       this.onFailure = onFailure;
       this.count = count;
       this.grain = grain;
@@ -114,6 +102,7 @@ final class Workers {
         return;
       }
       try {
+        callHelpers();
         Worker worker = null;
         for (long from = next.getAndAdd(grain); from < count; from = next.getAndAdd(grain)) {
           worker = worker == null ? source.get() : worker;
@@ -124,6 +113,17 @@ final class Workers {
         next.set(count);
         leave(e);
         onFailure.run();
+      }
+    }
+
+    /** Waking a thread is slow, so each wakes only two. */
+    private void callHelpers() {
+      try {
+        for (int i = 0; i < 2 && uncalled.getAndDecrement() > 0; i++) {
+          pool.execute(this);
+        }
+      } catch (RejectedExecutionException | OutOfMemoryError noHelp) {
+        // Those who have come do what is left.
       }
     }
 
@@ -142,7 +142,17 @@ final class Workers {
     }
 
     synchronized void finish() {
-      waitUntil(this, () -> running == 0);
+      boolean interrupted = false;
+      while (running > 0) {
+        try {
+          wait();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
       if (failure instanceof Error error) {
         throw error;
       } else if (failure != null) {
