@@ -20,7 +20,7 @@ public final class ArrayRouter {
 
   // Measured on an H100 over PCIe 5, from and to a Java array.
   private static final double TRANSFER_BYTES_PER_NANO = 23;
-  private static final double GPU_CALL_NANOS = 150_000;
+  private static final double GPU_CALL_NANOS = 600_000;
 
   private static final double CPU_CALL_NANOS = 20_000;
   private static final double WAKING_NANOS = 10_000;

@@ -157,7 +157,12 @@ class GpuArraysTest {
     double[] expected = actual.clone();
     Arrays.parallelPrefix(expected, (a, b) -> a + b);
     GpuArrays.parallelPrefix(actual, (a, b) -> a + b);
-    assertThat(actual).containsExactly(expected, within(1e-6));
+    assertThat(
+            IntStream.range(0, LARGE)
+                .mapToDouble(i -> Math.abs(actual[i] - expected[i]))
+                .max()
+                .orElseThrow())
+        .isLessThan(1e-6);
   }
 
   @ParameterizedTest
