@@ -55,6 +55,9 @@ final class Associativity<T> {
     T a = samples.values().get(triple[0]);
     T b = samples.values().get(triple[1]);
     T c = samples.values().get(triple[2]);
+    // A tolerance passes over infinities and NaN, so it would only hide a fault that needs one.
+    boolean mayBeRounding =
+        tolerance == 0 && layout.hasFloats() && Double.isFinite(greatestFloat(List.of(a, b, c)));
     throw new AssertionError(
         "not associative for a = %s, b = %s, c = %s\n  op(op(a, b), c) = %s\n  op(a, op(b, c)) = %s%s"
             .formatted(
@@ -63,9 +66,7 @@ final class Associativity<T> {
                 layout.show(c),
                 layout.show(op.apply(op.apply(a, b), c)),
                 layout.show(op.apply(a, op.apply(b, c))),
-                tolerance == 0 && layout.hasFloats()
-                    ? "\nTo allow for rounding, use assertNearlyAssociative."
-                    : ""));
+                mayBeRounding ? "\nTo allow for rounding, use assertNearlyAssociative." : ""));
   }
 
   /** Replaces an operand by the simplest with which the triple still fails, if there is one. */
@@ -88,10 +89,10 @@ final class Associativity<T> {
     T left;
     T right;
     try {
-      ab = op.apply(a, b);
-      bc = op.apply(b, c);
-      left = op.apply(ab, c);
-      right = op.apply(a, bc);
+      ab = apply(a, b);
+      bc = apply(b, c);
+      left = apply(ab, c);
+      right = apply(a, bc);
     } catch (RuntimeException e) {
       thrown = e;
       return false;
@@ -103,6 +104,14 @@ final class Associativity<T> {
     double scale = greatestFloat(List.of(a, b, c, ab, bc, left, right));
     comparedAny |= Double.isFinite(scale);
     return Double.isFinite(scale) && !isNear(left, right, tolerance * scale);
+  }
+
+  private T apply(T a, T b) {
+    T result = op.apply(a, b);
+    if (result == null) {
+      throw new AssertionError("op(%s, %s) is null".formatted(layout.show(a), layout.show(b)));
+    }
+    return result;
   }
 
   private double greatestFloat(List<T> values) {

@@ -5,8 +5,10 @@ import dev.upsweep.Vec;
 import dev.upsweep.testdata.Distribution;
 import dev.upsweep.testdata.Storage;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
@@ -49,9 +51,20 @@ record LawSamples<T>(Layout<T> layout, List<T> values) {
       throw new IllegalArgumentException("a law cannot be tried on an empty vector");
     }
     Layout<T> layout = new Layout<>(items.dtype());
+    // Even steps would meet only one phase of periodic data.
+    Vec<T> drawn =
+        size <= MAX_DRAWS
+            ? items
+            : items.gather(Vec.of(new SplittableRandom(1).longs(MAX_DRAWS, 0, size).toArray()));
+    List<T> shuffled = new ArrayList<>(drawn.toList());
+    Collections.shuffle(shuffled, new Random(1));
     Set<T> values = new TreeSet<>(layout.naturalOrder());
-    // An odd step meets every phase of data whose period is a power of two.
-    values.addAll((size <= COUNT ? items : items.stride(((size - 1) / COUNT + 1) | 1)).toList());
+    // Overflow and NaN lie at the ends of the order.
+    values.add(Collections.min(shuffled, layout.naturalOrder()));
+    values.add(Collections.max(shuffled, layout.naturalOrder()));
+    for (int i = 0; i < shuffled.size() && values.size() < COUNT; i++) {
+      values.add(shuffled.get(i));
+    }
     return simplestFirst(layout, values);
   }
 

@@ -11,7 +11,8 @@ import java.util.function.BinaryOperator;
  * counterexample. Passing is evidence, not proof.
  *
  * <p>Given a type, a check makes about a thousand values of it: small, large and special. Given a
- * vector, it takes that many items, evenly spaced, for a function that is lawful only on such data.
+ * vector, for a function that is lawful only on such data, it reads up to 16,384 of its items and
+ * takes about a thousand that differ, with the least and the greatest.
  */
 public final class Laws {
   private Laws() {}

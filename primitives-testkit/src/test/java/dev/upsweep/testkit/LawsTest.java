@@ -130,6 +130,27 @@ class LawsTest {
   }
 
   @Test
+  void periodicAndRareItemsAreTried() {
+    for (long size : new long[] {5_000, 5 * 1_024 * 1_001}) {
+      assertFails(() -> assertAssociative(Vec.range(size).map(i -> i % 5), (a, b) -> a - b), "not");
+    }
+    Vec<Float> oneNan = Vec.range(9_000).map(i -> i == 1_234 ? Float.NaN : i.floatValue());
+    assertFails(() -> assertConsistentOrder(oneNan, (a, b) -> a < b ? -1 : a > b ? 1 : 0), "NaN");
+  }
+
+  @Test
+  void aToleranceIsNotSuggestedForAFaultThatItWouldHide() {
+    assertThatExceptionOfType(AssertionError.class)
+        .isThrownBy(() -> assertAssociative(DType.F32, (a, b) -> a > b ? a : b))
+        .withMessageNotContaining("assertNearlyAssociative");
+  }
+
+  @Test
+  void aNullResultIsNamed() {
+    assertFails(() -> assertAssociative(DType.I32, (a, b) -> null), "op(0, 0) is null");
+  }
+
+  @Test
   void consistentOrdersPass() {
     Storage.ALL.forEach(LawsTest::assertNaturalOrderIsConsistent);
     assertConsistentOrder(DType.of(Range.class), Comparator.comparing(Range::high).reversed());
