@@ -110,6 +110,22 @@ final class Faults {
                 c.items(), shortened(c.length()), c.op(), c.init(), c.combinesInit(), c.out()));
   }
 
+  /** Commands of this kind lose their last item, once they have more than {@code safe}. */
+  static Policy lastItemLostPast(long safe, Class<? extends Command> kind) {
+    return replacing(
+        kind,
+        (command, correct) ->
+            correct.apply(
+                new Rebinding() {
+                  @Override
+                  protected Length length(Length length, Use rows) {
+                    return rows == Use.ROW && HostColumns.count(length) > safe
+                        ? shortened(length)
+                        : length;
+                  }
+                }.apply(command)));
+  }
+
   static Policy floatsAddedFromTheLeft() {
     return replacing(
         Command.Reduce.class,

@@ -224,6 +224,14 @@ class OracleTest extends SavingCases {
   }
 
   @Test
+  void aSortByAComparatorPointsToTheLaws() {
+    Policy faulty = Faults.lastItemLostPast(1, Command.MergeSort.class);
+
+    assertThat(mismatch(faulty, p -> Sort.keys(p, Vec.range(3), Order.by((a, b) -> 0))))
+        .hasMessageContaining("Laws.assertConsistentOrder");
+  }
+
+  @Test
   void shrinkingLeavesNoMemoryBehind() {
     Policy faulty = Faults.lostTileCarry();
     mismatch(faulty, p -> Scan.inclusiveSum(p, Vec.range(1, 5_000, 1)));

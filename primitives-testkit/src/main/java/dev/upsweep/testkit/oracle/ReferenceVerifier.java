@@ -95,6 +95,9 @@ public final class ReferenceVerifier implements Verifier {
                   rows(small.specimen()),
                   show(small.trial().differences()));
     }
+    if (whole.specimen().command() instanceof Command.MergeSort c && c.order().precedes() != null) {
+      report += "\nAn inconsistent comparator can cause this: try Laws.assertConsistentOrder.";
+    }
     try {
       CaseFolder.Saved saved = CaseFolder.save(small, report);
       return new Mismatch(report + "\n" + saved.notice(), saved.folder());
@@ -110,15 +113,28 @@ public final class ReferenceVerifier implements Verifier {
   }
 
   private static String describe(Specimen specimen) {
+    Command command = specimen.command();
     long count = specimen.count(Use.ROW);
-    return "a %s of %d item%s%s"
-        .formatted(
-            specimen.command().getClass().getSimpleName().toLowerCase(Locale.ROOT),
-            count,
-            count == 1 ? "" : "s",
-            specimen.command() instanceof Command.Search
-                ? " among " + specimen.count(Use.SORTED_ROW)
-                : "");
+    String text = "a %s of %d item%s".formatted(name(command), count, count == 1 ? "" : "s");
+    if (command instanceof Command.Search) {
+      return text + " among " + specimen.count(Use.SORTED_ROW);
+    }
+    return command instanceof Command.Merge
+        ? text + " with " + specimen.count(Use.SORTED_ROW)
+        : text;
+  }
+
+  private static String name(Command command) {
+    if (command instanceof Command.ThreeWay) {
+      return "three-way partition";
+    } else if (command instanceof Command.ReduceRuns) {
+      return "reduce by runs";
+    }
+    return command
+        .getClass()
+        .getSimpleName()
+        .replaceAll("\\B(?=[A-Z])", " ")
+        .toLowerCase(Locale.ROOT);
   }
 
   /** The columns that a small command reads row by row. */
