@@ -70,7 +70,7 @@ class ArrayRouterTest {
 
   @Test
   void mathThatAGpuRoundsDifferentlyStaysOffIt() {
-    ArrayCalls calls = on(SimulatedDevice.correct(), 4);
+    ArrayCalls calls = on(SimulatedDevice.correct(), 2);
     double[] values = new double[SIZE];
     IndexFn<Double> exact = i -> Math.sqrt((double) i) / ((double) i + 1);
     IndexFn<Double> inexact = i -> Math.sin((double) i) / ((double) i + 1);

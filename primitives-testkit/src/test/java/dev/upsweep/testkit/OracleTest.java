@@ -227,7 +227,7 @@ class OracleTest extends SavingCases {
   void aSortByAComparatorPointsToTheLaws() {
     Policy faulty = Faults.lastItemLostPast(1, Command.MergeSort.class);
 
-    assertThat(mismatch(faulty, p -> Sort.keys(p, Vec.range(3), Order.by((a, b) -> 0))))
+    assertThat(mismatch(faulty, p -> Sort.keys(p, Vec.range(3), Order.by(Long::compare))))
         .hasMessageContaining("Laws.assertConsistentOrder");
   }
 
