@@ -83,7 +83,8 @@ class CpuPolicyTest {
     assertThat(pool.tasks).hasValue(0);
 
     assertThat(Reduce.sum(p, Vec.range(1 << 20)).join()).isEqualTo(sumBelow(1 << 20));
-    assertThat(pool.tasks).hasValue(3);
+    // The caller asks for two helpers. One of those asks for the third, if it comes in time.
+    assertThat(pool.tasks).hasValueBetween(2, 3);
   }
 
   @Test
