@@ -27,6 +27,7 @@
     <module>test-data</module>
     <module>primitives-testkit</module>
     <module>primitives-all</module>
+    <module>primitives-spark</module>
     <module>conformance</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -86,6 +87,11 @@
       <dependency>
         <groupId>dev.upsweep</groupId>
         <artifactId>primitives-all</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.upsweep</groupId>
+        <artifactId>primitives-spark</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
