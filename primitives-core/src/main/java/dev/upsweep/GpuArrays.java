@@ -645,7 +645,9 @@ public final class GpuArrays {
       int[] sorted = a.clone();
       Arrays.sort(sorted);
       top = new int[Math.min(k, a.length)];
-      Arrays.setAll(top, i -> sorted[sorted.length - 1 - i]);
+      for (int i = 0; i < top.length; i++) {
+        top[i] = sorted[sorted.length - 1 - i];
+      }
     }
     return top;
   }
@@ -657,7 +659,9 @@ public final class GpuArrays {
       long[] sorted = a.clone();
       Arrays.sort(sorted);
       top = new long[Math.min(k, a.length)];
-      Arrays.setAll(top, i -> sorted[sorted.length - 1 - i]);
+      for (int i = 0; i < top.length; i++) {
+        top[i] = sorted[sorted.length - 1 - i];
+      }
     }
     return top;
   }
@@ -683,7 +687,9 @@ public final class GpuArrays {
       double[] sorted = a.clone();
       Arrays.sort(sorted);
       top = new double[Math.min(k, a.length)];
-      Arrays.setAll(top, i -> sorted[sorted.length - 1 - i]);
+      for (int i = 0; i < top.length; i++) {
+        top[i] = sorted[sorted.length - 1 - i];
+      }
     }
     return top;
   }

@@ -64,8 +64,8 @@ public final class ArrayBenchmarks {
 
         Medians by JMH in one JVM, Java %s, on %d cores. The ratio is the JDK's time over ours. Inputs
         are uniform Java arrays, and outputs are Java arrays. Below 2^20 items, a call that overwrites its
-        input is timed with the copy that restores it, on both sides. `GpuArrays.sum` and `count` are
-        beside the sequential streams that they replace. Below 2^20 items, the sides take turns twice,
+        input is timed with the copy that restores it, on both sides. The one-line forms are beside the
+        sequential streams and sorts that they replace. Below 2^20 items, the sides take turns twice,
         and each keeps its better median.
 
         | Call | Items | JDK, us | Ours, us | Ratio | Ran on | Target | Verdict |
@@ -95,7 +95,9 @@ public final class ArrayBenchmarks {
             .toList();
     for (int size : sweep) {
       if (size <= LARGEST_SEQUENTIAL_SORT) {
-        compare(ArrayRow.sequentialSort(), size, 0);
+        for (ArrayRow row : ArrayRow.ofSequentialSorts()) {
+          compare(row, size, 0);
+        }
       }
       for (ArrayRow row : ArrayRow.ofGpuArrays()) {
         compare(row, size, 0);

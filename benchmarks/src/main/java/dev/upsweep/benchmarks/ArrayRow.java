@@ -35,6 +35,8 @@ record ArrayRow(
     boolean sorts,
     UnaryOperator<Object> jdk,
     UnaryOperator<Object> ours) {
+  private static final int TOP = 100;
+
   // Both sides get the same objects, so that each call site in the JDK sees one class.
   private static final GpuArrays.IntOp ADD = Integer::sum;
   private static final GpuArrays.IntGenerator SCRAMBLE = ArrayRow::scramble;
@@ -89,8 +91,29 @@ record ArrayRow(
         GpuArrays::sort);
   }
 
-  static ArrayRow sequentialSort() {
-    return sorting("GpuArrays.sort", ArrayRow::ints, Arrays::sort, GpuArrays::sort);
+  /** The calls that replace a sort on one thread. */
+  static List<ArrayRow> ofSequentialSorts() {
+    return List.of(
+        sorting("GpuArrays.sort", ArrayRow::ints, Arrays::sort, GpuArrays::sort),
+        ranking("GpuArrays.argsort", ArrayRow::sortIndices, GpuArrays::argsort),
+        ranking("GpuArrays.topK", ArrayRow::sortForTop, a -> GpuArrays.topK(a, TOP)));
+  }
+
+  private static int[] sortIndices(int[] a) {
+    Integer[] indices = new Integer[a.length];
+    Arrays.setAll(indices, i -> i);
+    Arrays.sort(indices, (i, j) -> Integer.compare(a[i], a[j]));
+    int[] unboxed = new int[a.length];
+    Arrays.setAll(unboxed, i -> indices[i]);
+    return unboxed;
+  }
+
+  private static int[] sortForTop(int[] a) {
+    int[] sorted = a.clone();
+    Arrays.sort(sorted);
+    int[] top = new int[Math.min(TOP, a.length)];
+    Arrays.setAll(top, i -> sorted[a.length - 1 - i]);
+    return top;
   }
 
   static List<ArrayRow> ofGpuArrays() {
@@ -113,10 +136,15 @@ record ArrayRow(
             returning(a -> Arrays.parallelSetAll(a, SCRAMBLE)),
             returning(a -> GpuArrays.parallelSetAll(a, SCRAMBLE))),
         reading("GpuArrays.sum", a -> Arrays.stream(a).sum(), GpuArrays::sum),
+        reading("GpuArrays.min", a -> Arrays.stream(a).min().orElseThrow(), GpuArrays::min),
         reading(
             "GpuArrays.count",
             a -> Arrays.stream(a).filter(NEGATIVE).count(),
-            a -> GpuArrays.count(a, NEGATIVE)));
+            a -> GpuArrays.count(a, NEGATIVE)),
+        reading(
+            "GpuArrays.filter",
+            a -> Arrays.stream(a).filter(NEGATIVE).toArray(),
+            a -> GpuArrays.filter(a, NEGATIVE)));
   }
 
   private static <T> void sort(MutableVec<T> items) {
@@ -126,6 +154,11 @@ record ArrayRow(
   private static ArrayRow reading(
       String name, Function<int[], Object> jdk, Function<int[], Object> ours) {
     return new ArrayRow(name, ArrayRow::ints, false, false, erased(jdk), erased(ours));
+  }
+
+  private static ArrayRow ranking(
+      String name, Function<int[], Object> jdk, Function<int[], Object> ours) {
+    return new ArrayRow(name, ArrayRow::ints, false, true, erased(jdk), erased(ours));
   }
 
   private static ArrayRow writing(String name, Consumer<int[]> jdk, Consumer<int[]> ours) {

@@ -51,6 +51,12 @@ public final class ArrayCalls {
   private static final double CPU_PASS = 0.5;
   private static final double INSTRUCTION = 0.2;
 
+  /**
+   * Once {@code Arrays.setAll} has met several functions, it takes ten times this to call one,
+   * unless the JIT has inlined it into its caller.
+   */
+  private static final double SHARED_LOOP = 0.3;
+
   private static final int VECTOR_LANES = 8;
 
   /** The JDK's parallel sort gains little from more threads. */
@@ -163,11 +169,12 @@ public final class ArrayCalls {
       return false;
     }
     ArrayRange range = new ArrayRange(array, 0, length);
+    double loop = JDK_PASS + jdkWork(closure);
     Cost cost =
         new Cost(
             length,
-            (JDK_PASS + jdkWork(closure)) / (parallel ? router.threadsFor(length) : 1),
-            3 * CPU_PASS + cpuWork(closure),
+            parallel ? loop / router.threadsFor(length) : loop + SHARED_LOOP,
+            loop + CPU_PASS + captureWork(closure),
             gpuBytes(closure, range, 1));
     Risk risk = closure.function().sites().isEmpty() ? Risk.NONE : Risk.OVERWRITES;
     return completes(
@@ -222,7 +229,7 @@ public final class ArrayCalls {
         new Cost(
             length,
             JDK_FILTER + work(closure),
-            passes * (2 * CPU_PASS + cpuWork(closure)),
+            passes * (2 * CPU_PASS + work(closure) + captureWork(closure)),
             gpuBytes(closure, range, passes));
     return router.run(cost, range, Risk.NONE, p -> call.apply(p, range.vector()));
   }
@@ -332,10 +339,9 @@ public final class ArrayCalls {
   }
 
   /** A read of a captured array costs the CPU backend more than it does the JDK. */
-  private static double cpuWork(Closure closure) {
+  private static double captureWork(Closure closure) {
     IrFunction code = closure.function();
-    return work(closure)
-        + 4 * CPU_PASS * IntStream.range(0, code.sequences().size()).map(code::loads).sum();
+    return 4 * CPU_PASS * IntStream.range(0, code.sequences().size()).map(code::loads).sum();
   }
 
   private static double gpuBytes(Closure closure, ArrayRange range, int crossings) {

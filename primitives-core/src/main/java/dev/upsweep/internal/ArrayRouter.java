@@ -23,7 +23,7 @@ public final class ArrayRouter {
   private static final double GPU_CALL_NANOS = 600_000;
 
   private static final double CPU_CALL_NANOS = 20_000;
-  private static final double WAKING_NANOS = 10_000;
+  private static final double WAKING_NANOS = 20_000;
   private static final double COPY_BYTES_PER_NANO = 3;
   private static final int ITEMS_A_THREAD = 1 << 15;
 

@@ -5,6 +5,7 @@ import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.host.HostColumns;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reduces tiles, and then their totals. Tiles are a power of two, so this is the contract's tree.
@@ -19,6 +20,8 @@ final class CpuReduce {
 
   /** Holds {@code init} at 1, and at 2 the total, and then the two combined. */
   private final Tile result;
+
+  private @Nullable Lanes lanes;
 
   private CpuReduce(Workers workers, Program program, Operator op, long count) {
     this.workers = workers;
@@ -67,13 +70,10 @@ final class CpuReduce {
       return 1;
     } else if (count <= Tile.SIZE) {
       oneTile(from, (int) count, result, 2);
+    } else if (Tree.isExact(op)) {
+      inLanes(from, count);
     } else {
-      ArrayFold fold = ArrayFold.of(program, op);
-      if (fold == null) {
-        manyTiles(from, count);
-      } else {
-        fold.reduce(workers, from, count, Items.grain(program), result, 2);
-      }
+      manyTiles(from, count);
     }
     if (combinesInit) {
       tree.reduce(result, 2);
@@ -85,6 +85,25 @@ final class CpuReduce {
     items.copy(first, count, tile, 1);
     tree.reduce(tile, count);
     tile.copy(count, target, at, 1);
+  }
+
+  private void inLanes(long from, long count) {
+    int grain = Items.grain(program);
+    int ranges = Math.toIntExact(Workers.pieces(count, grain));
+    Tile totals = tree.newTile(ranges);
+    Thread caller = Thread.currentThread();
+    Lanes callers = lanes == null ? new Lanes(program, op) : lanes;
+    lanes = callers;
+    workers.ranges(
+        count,
+        grain,
+        () -> {
+          Lanes own = caller.equals(Thread.currentThread()) ? callers : new Lanes(program, op);
+          return (first, end) ->
+              totals.last().set((int) (first / grain) + 1, own.total(from + first, from + end));
+        });
+    tree.reduce(totals, ranges);
+    totals.copy(ranges, result, 2, 1);
   }
 
   private void manyTiles(long from, long count) {

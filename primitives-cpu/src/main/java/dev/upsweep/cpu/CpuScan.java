@@ -46,8 +46,7 @@ final class CpuScan {
     CpuScan scan =
         new CpuScan(
             workers, command.items(), command.length(), command.op(), /* restarting= */ false);
-    ArrayFold fold = command.init() == null ? ArrayFold.of(command.items(), command.op()) : null;
-    if (fold != null && fold.scan(workers, scan.count, command.out().get(0))) {
+    if (ArrayScan.run(workers, command, scan.count)) {
       return;
     }
     Tile init = start(command.init());

@@ -1,14 +1,23 @@
 package dev.upsweep.cpu;
 
+import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Command;
 import dev.upsweep.spi.Program;
+import dev.upsweep.spi.Step;
 import dev.upsweep.spi.host.HostColumns;
+import java.util.List;
 
 /**
  * Each thread packs a range's chosen items, learns from a {@link Relay} where they go, and stores
  * them.
  */
 final class CpuSelect {
+  /** Appends the chosen ones of a tile's items to those packed, and returns their new end. */
+  @FunctionalInterface
+  private interface Packer {
+    int pack(long first, int count, int end);
+  }
+
   private CpuSelect() {}
 
   /** Returns how many items were chosen. */
@@ -20,17 +29,15 @@ final class CpuSelect {
     return relay.run(
         workers,
         () -> {
-          Items items = new Items(program, Tile.capacity(count));
           Tile packed =
               new Tile(
                   program.outputTypes().subList(0, command.out().size()),
                   (int) Math.min(count, grain));
+          Packer packer = packer(program, Tile.capacity(count), packed);
           return (from, to) -> {
             int chosen = 0;
             for (long first = from; first < to; first += Tile.SIZE) {
-              int size = Tile.capacity(to - first);
-              Tile tile = items.range(first, size);
-              chosen = packed.pack(chosen, tile, tile.last().ints, size);
+              chosen = packer.pack(first, Tile.capacity(to - first), chosen);
             }
             long at = relay.pass(from, chosen);
             if (at < command.capacity()) {
@@ -38,5 +45,43 @@ final class CpuSelect {
             }
           };
         });
+  }
+
+  private static Packer packer(Program program, int capacity, Tile packed) {
+    List<Integer> leaves = program.outputs().subList(0, packed.leaves.length);
+    List<Step> steps = program.steps();
+    Step last = steps.get(steps.size() - 1);
+    if (last.action() instanceof Step.Call test
+        && !last.isGuarded()
+        && last.operands().equals(leaves)
+        && last.results().equals(program.outputs().subList(leaves.size(), leaves.size() + 1))) {
+      Program items = new Program(program.types(), steps.subList(0, steps.size() - 1), leaves);
+      return testing(items, test.function(), capacity, packed);
+    }
+    Items items = new Items(program, capacity);
+    return (first, count, end) -> {
+      Tile tile = items.range(first, count);
+      return packed.pack(end, tile, tile.last().ints, count);
+    };
+  }
+
+  /** Tests and packs in one loop, which reads a Java array where it lies. */
+  private static Packer testing(Program program, BoundFunction test, int capacity, Tile packed) {
+    Environment captures = new Environment(test);
+    Loop loop = Loops.of(captures.code(), Loop.Shape.PACK, program.outputTypes(), List.of());
+    int leaves = packed.leaves.length;
+    Words[] columns = new Words[2 * leaves];
+    System.arraycopy(packed.leaves, 0, columns, leaves, leaves);
+    ArraySource array = ArraySource.of(program);
+    if (array != null) {
+      columns[0] = array.words();
+      return (first, count, end) ->
+          loop.run(columns, array.position(first), array.position(first + count), end, captures);
+    }
+    Items items = new Items(program, capacity);
+    return (first, count, end) -> {
+      System.arraycopy(items.range(first, count).leaves, 0, columns, 0, leaves);
+      return loop.run(columns, 0, count, end, captures);
+    };
   }
 }

@@ -69,12 +69,16 @@ final class Items {
   Tile range(long from, int count) {
     consecutive = true;
     first = from;
-    if (needsIndices) {
-      for (int i = 0; i < count; i++) {
-        indices[i] = from + i;
-      }
+    int wanted = needsIndices ? count : Math.min(count, 1);
+    for (int i = 0; i < wanted; i++) {
+      indices[i] = from + i;
     }
     return run(count);
+  }
+
+  /** The one tile that {@link #range} and {@link #at} fill. */
+  Tile outputs() {
+    return outputs;
   }
 
   /** The items at any indices. */
@@ -160,12 +164,18 @@ final class Items {
         }
       };
     }
-    needsIndices |= atIndex;
     List<Storage> from = program.typesOf(step.operands());
     List<Storage> to = program.typesOf(step.results());
     if (step.action() instanceof Step.Call call) {
-      return Loops.map(call.function(), from, to, in, out, guard);
+      IntConsumer anywhere = Loops.map(call.function(), from, to, in, out, guard);
+      if (atIndex && in.length == 1 && guard == null) {
+        IntConsumer inOrder = Loops.tabulate(call.function(), to, in, out);
+        return count -> (consecutive ? inOrder : anywhere).accept(count);
+      }
+      needsIndices |= atIndex;
+      return anywhere;
     }
+    needsIndices |= atIndex;
     IntConsumer plain = harmless(step.action(), from, to.get(0), in, out[0]);
     return guard == null ? plain : plain.andThen(count -> clear(out[0], guard.ints, count));
   }

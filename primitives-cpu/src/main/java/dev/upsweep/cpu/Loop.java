@@ -10,6 +10,8 @@ abstract class Loop {
     MAP,
     /** The same where the last column is true, and zeros elsewhere. */
     GUARDED_MAP,
+    /** Below {@code to}, the later columns get the function of i plus item 0 of the first. */
+    TABULATE,
     /**
      * x[i] = x[i - distance] ⊕ x[i], for {@code to} items, two distances apart, from {@code from}.
      */
@@ -21,12 +23,15 @@ abstract class Loop {
     /** The same, for every item up to {@code to}. */
     RUNNING_FOLD,
     /**
-     * Folds the function of the first column's items, from {@code from} and below {@code to}, into
-     * item 0 of the second, by a fixed operation.
+     * Folds the first column's items, from {@code from} and below {@code to}, onto item 0 of the
+     * second, by a fixed operation. The third gets each total so far, {@code distance} further on.
      */
-    ARRAY_FOLD,
-    /** The same, and the third column gets each total so far, {@code distance} further on. */
-    RUNNING_ARRAY_FOLD,
+    ARRAY_SCAN,
+    /**
+     * The earlier columns' items for which the function is true, from {@code from} and below {@code
+     * to}, go to the later columns from {@code distance} on. Returns where they end.
+     */
+    PACK,
     /** Returns the function of x[from] and x[to]. */
     COMPARE
   }

@@ -42,17 +42,18 @@ final class LoopCode {
     in = arrays(operandTypes);
   }
 
-  /** Only the folds of arrays have an {@code operation}. */
+  /** Only the scan of an array has an {@code operation}. */
   void write(Loop.Shape shape, @Nullable Operation operation) {
     switch (shape) {
       case MAP, GUARDED_MAP -> map(shape == Loop.Shape.GUARDED_MAP);
+      case TABULATE -> tabulate();
       case PAIRS, RESTARTING_PAIRS -> pairs(shape == Loop.Shape.RESTARTING_PAIRS);
       case FOLD, RUNNING_FOLD -> fold(shape == Loop.Shape.RUNNING_FOLD);
-      case ARRAY_FOLD, RUNNING_ARRAY_FOLD ->
-          arrayFold(requireNonNull(operation), shape == Loop.Shape.RUNNING_ARRAY_FOLD);
+      case ARRAY_SCAN -> arrayScan(requireNonNull(operation));
+      case PACK -> pack();
       case COMPARE -> code.load(combine(read(Bytecode.FROM), Bytecode.TO).get(0));
     }
-    if (shape != Loop.Shape.COMPARE) {
+    if (shape != Loop.Shape.COMPARE && shape != Loop.Shape.PACK) {
       code.push(0);
     }
     code.out.visitInsn(Opcodes.IRETURN);
@@ -71,6 +72,20 @@ final class LoopCode {
             get(guard, i);
             code.choose(Opcodes.IFEQ, () -> out.forEach(array -> clear(array, i)), compute);
           }
+        });
+  }
+
+  private void tabulate() {
+    List<Array> out = arrays(resultTypes);
+    Local first = read(Bytecode.FROM).get(0);
+    code.push(0);
+    repeat(
+        i -> {
+          code.load(i);
+          code.cast(Kind.INT, Kind.LONG);
+          code.load(first);
+          code.out.visitInsn(Opcodes.LADD);
+          assign(out, i, body.apply(List.of(code.save(Kind.LONG))));
         });
   }
 
@@ -118,30 +133,46 @@ final class LoopCode {
     assign(in, Bytecode.TO, total);
   }
 
-  private void arrayFold(Operation operation, boolean running) {
-    Array result = array(resultTypes.get(0));
-    Array out = running ? array(result.type()) : null;
-    Kind kind = result.word();
+  private void arrayScan(Operation operation) {
+    Array start = array(resultTypes.get(0));
+    Array out = array(start.type());
+    Kind kind = start.word();
     code.push(0);
-    Local zero = code.save(Kind.INT);
-    get(result, zero);
+    get(start, code.save(Kind.INT));
     Local total = code.save(kind);
     code.load(Bytecode.FROM);
     repeat(
         i -> {
-          List<Local> operands = List.of(total, body.apply(read(i)).get(0));
+          List<Local> operands = List.of(total, read(i).get(0));
           Ir.Variable left = new Ir.Variable(0, kind);
           OperationCode.write(
               code,
               new Ir.Compute(left, operation, List.of(left, new Ir.Variable(1, kind))),
               operand -> code.load(operands.get(((Ir.Variable) operand).id())));
           code.store(total);
-          if (out != null) {
-            code.load(i);
-            set(out, plus(Bytecode.DISTANCE, Opcodes.IADD), () -> code.load(total));
-          }
+          code.load(i);
+          set(out, plus(Bytecode.DISTANCE, Opcodes.IADD), () -> code.load(total));
         });
-    set(result, zero, () -> code.load(total));
+  }
+
+  // Every item is stored, and the next overwrites it unless it is kept, so nothing branches.
+  private void pack() {
+    List<Array> out = arrays(in.stream().map(Array::type).toList());
+    Local end = Bytecode.DISTANCE;
+    code.load(Bytecode.FROM);
+    repeat(
+        i -> {
+          Local keeps = body.apply(read(i)).get(0);
+          for (int leaf = 0; leaf < in.size(); leaf++) {
+            Array source = in.get(leaf);
+            set(out.get(leaf), end, () -> get(source, i));
+          }
+          code.load(end);
+          code.load(keeps);
+          code.out.visitInsn(Opcodes.IADD);
+          code.store(end);
+        });
+    code.load(end);
   }
 
   private Local plus(Local operand, int opcode) {

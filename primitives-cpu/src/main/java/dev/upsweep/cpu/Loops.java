@@ -37,9 +37,32 @@ final class Loops {
       Words[] in,
       Words[] out,
       @Nullable Words guard) {
+    return over(
+        guard == null ? Loop.Shape.MAP : Loop.Shape.GUARDED_MAP,
+        function,
+        from,
+        to,
+        in,
+        out,
+        guard);
+  }
+
+  /** Applies a function to a given number of indices, from item 0 of {@code first}. */
+  static IntConsumer tabulate(
+      BoundFunction function, List<Storage> to, Words[] first, Words[] out) {
+    return over(Loop.Shape.TABULATE, function, List.of(Storage.I64), to, first, out, null);
+  }
+
+  private static IntConsumer over(
+      Loop.Shape shape,
+      BoundFunction function,
+      List<Storage> from,
+      List<Storage> to,
+      Words[] in,
+      Words[] out,
+      @Nullable Words guard) {
     Environment captures = new Environment(function);
-    Loop loop =
-        of(captures.code(), guard == null ? Loop.Shape.MAP : Loop.Shape.GUARDED_MAP, from, to);
+    Loop loop = of(captures.code(), shape, from, to);
     Words[] columns = Arrays.copyOf(in, in.length + out.length + 1);
     System.arraycopy(out, 0, columns, in.length, out.length);
     if (guard != null) {
@@ -60,21 +83,15 @@ final class Loops {
 
   /** Except in a map, {@code in} is the leaves of one operand. */
   static Loop of(IrFunction function, Loop.Shape shape, List<Storage> in, List<Storage> out) {
-    return cached(function, new Key(shape, in, out, null));
-  }
-
-  static Loop arrayFold(
-      Loop.Shape shape, @Nullable BoundFunction map, Operation operation, Storage in, Storage out) {
-    Key key = new Key(shape, List.of(in), List.of(out), operation);
-    return map != null
-        ? cached(map.closure().get().function(), key)
-        : PLAIN.computeIfAbsent(key, unused -> define(write(key, code -> items -> items)));
-  }
-
-  private static Loop cached(IrFunction function, Key key) {
     return FUNCTIONS
         .computeIfAbsent(function, unused -> new ConcurrentHashMap<>())
-        .computeIfAbsent(key, absent -> compile(function, key));
+        .computeIfAbsent(new Key(shape, in, out, null), key -> compile(function, key));
+  }
+
+  static Loop arrayScan(Operation operation, Storage type) {
+    return PLAIN.computeIfAbsent(
+        new Key(Loop.Shape.ARRAY_SCAN, List.of(type), List.of(type), operation),
+        key -> define(write(key, code -> items -> items)));
   }
 
   private static Loop compile(IrFunction function, Key key) {

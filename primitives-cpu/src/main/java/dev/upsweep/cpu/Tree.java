@@ -40,11 +40,15 @@ final class Tree {
     this.restarting = restarting;
     captures = new Environment(op.function());
     types = op.type().leaves();
-    folds =
-        !restarting
-            && !op.type().isRecord()
-            && !types.get(0).kind().isFloating()
-            && (op.builtIn() != null || exactOperation(captures.code()) != null);
+    folds = !restarting && isExact(op);
+  }
+
+  /** Whether neither the grouping nor the order of an operator's operands can show. */
+  static boolean isExact(Operator op) {
+    return !op.type().isRecord()
+        && !op.type().leaves().get(0).kind().isFloating()
+        && (op.builtIn() != null
+            || exactOperation(op.function().closure().get().function()) != null);
   }
 
   /** The operation that is all that an operator does, if on integers its grouping cannot show. */

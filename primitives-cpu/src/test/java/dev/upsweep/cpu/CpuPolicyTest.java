@@ -11,6 +11,7 @@ import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Ops;
 import dev.upsweep.Order;
+import dev.upsweep.Pairs;
 import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scalar;
@@ -160,7 +161,7 @@ class CpuPolicyTest {
 
   @ParameterizedTest
   @EnumSource
-  void arraysAreFoldedWhereTheyLie(BuiltIn builtIn) {
+  void slicesOfArraysAreReducedAndScanned(BuiltIn builtIn) {
     // Odd, so that products are not 0. Each has one sign, so that a wrong identity shows.
     int[] ints = new SplittableRandom(8).ints(100_003).map(x -> x | 0x8000_0001).toArray();
     long[] longs = new SplittableRandom(8).longs(100_003).map(x -> (x >>> 1) | 1).toArray();
@@ -173,6 +174,27 @@ class CpuPolicyTest {
       assertThat(Reduce.of(p, mapped, 9L, builtIn.op()).join())
           .isEqualTo(Reduce.of(reference, mapped, 9L, builtIn.op()).join());
     }
+  }
+
+  @Test
+  void slicesOfArraysAreFilteredWhereTheyLie() {
+    int[] ints = new SplittableRandom(8).ints(100_003).toArray();
+    long[] longs = new SplittableRandom(8).longs(100_003).toArray();
+    for (int bound : new int[] {Integer.MIN_VALUE, 0, Integer.MAX_VALUE}) {
+      assertThat(Select.where(p, Vec.of(ints).slice(5, 100_000), x -> x <= bound).toIntArray())
+          .isEqualTo(Arrays.stream(ints, 5, 100_000).filter(x -> x <= bound).toArray());
+    }
+    assertThat(Select.where(p, Vec.of(longs).slice(5, 100_000), x -> x % 3 == 0).toLongArray())
+        .isEqualTo(Arrays.stream(longs, 5, 100_000).filter(x -> x % 3 == 0).toArray());
+  }
+
+  @Test
+  void aFunctionOfTheIndexIsReadInOrderAndOutOfIt() {
+    Vec<Long> thirds = Vec.tabulate(100_003, i -> i / 3);
+    Pairs<Long, Long> runs = Reduce.byRuns(p, thirds, thirds, Ops.sum());
+    assertThat(runs.keys().toLongArray()).isEqualTo(LongStream.rangeClosed(0, 33_334).toArray());
+    assertThat(runs.values().slice(0, 33_334).toLongArray())
+        .isEqualTo(LongStream.range(0, 33_334).map(key -> 3 * key).toArray());
   }
 
   private <T> void foldsAsTheReference(MutableVec<T> all, MutableVec<T> room, Op<T> op, T init) {
