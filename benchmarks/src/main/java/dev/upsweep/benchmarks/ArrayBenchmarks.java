@@ -89,7 +89,7 @@ public final class ArrayBenchmarks {
     }
     // 2^14 and 2^18 are the least sizes that may leave the JDK, where a wrong choice would show.
     List<Integer> sweep =
-        Stream.of(10, 1 << 10, 1 << 14, 1 << 18, 1 << 20, largest)
+        Stream.of(10, 1 << 10, 1 << 14, 1 << 18, 1 << 20, 1 << 22, largest)
             .filter(size -> size <= largest)
             .distinct()
             .toList();

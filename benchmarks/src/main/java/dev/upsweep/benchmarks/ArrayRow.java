@@ -137,6 +137,13 @@ record ArrayRow(
             returning(a -> GpuArrays.parallelSetAll(a, SCRAMBLE))),
         reading("GpuArrays.sum", a -> Arrays.stream(a).sum(), GpuArrays::sum),
         reading("GpuArrays.min", a -> Arrays.stream(a).min().orElseThrow(), GpuArrays::min),
+        new ArrayRow(
+            "GpuArrays.max of doubles",
+            ArrayRow::doubles,
+            false,
+            false,
+            erased((double[] a) -> Arrays.stream(a).max().orElseThrow()),
+            erased((double[] a) -> GpuArrays.max(a))),
         reading(
             "GpuArrays.count",
             a -> Arrays.stream(a).filter(NEGATIVE).count(),

@@ -20,6 +20,6 @@ class ArrayBenchmarksTest {
     assertThat(right).as(printed.toString(UTF_8)).isTrue();
     assertThat(printed.toString(UTF_8).lines())
         .filteredOn(line -> line.matches("\\| (CPU|GpuArrays).* \\| 10 \\|.*\\| (met|MISSED) \\|"))
-        .hasSize(18);
+        .hasSize(19);
   }
 }

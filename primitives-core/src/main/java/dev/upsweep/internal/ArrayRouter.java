@@ -15,15 +15,20 @@ import org.jspecify.annotations.Nullable;
  * backend fails, it leaves the call to its caller, with the array as it was.
  */
 public final class ArrayRouter {
-  /** The estimates are rough, so the JDK keeps a call unless it is this much slower. */
-  private static final double MARGIN = 1.25;
+  /**
+   * The estimates are rough, so the JDK keeps a call unless it is this much slower. Tests lower it.
+   */
+  static double margin = 1.25;
 
   // Measured on an H100 over PCIe 5, from and to a Java array.
   private static final double TRANSFER_BYTES_PER_NANO = 23;
   private static final double GPU_CALL_NANOS = 600_000;
 
   private static final double CPU_CALL_NANOS = 20_000;
-  private static final double WAKING_NANOS = 20_000;
+
+  /** For each doubling of the threads, since each wakes two more. */
+  private static final double WAKING_NANOS = 60_000;
+
   private static final double COPY_BYTES_PER_NANO = 3;
   private static final int ITEMS_A_THREAD = 1 << 15;
 
@@ -103,11 +108,9 @@ public final class ArrayRouter {
         saved == null
             ? 0
             : saved.type().bytes() / COPY_BYTES_PER_NANO / Math.min(sharing, STREAMING_THREADS);
-    double toBeat = cost.jdkNanos() / MARGIN;
-    double onCpu =
-        cost.cpuNanos() / sharing
-            + saving
-            + (CPU_CALL_NANOS + (sharing - 1) * WAKING_NANOS) / cost.items();
+    double toBeat = cost.jdkNanos() / margin;
+    double waking = WAKING_NANOS * Math.log(sharing) / Math.log(2);
+    double onCpu = cost.cpuNanos() / sharing + saving + (CPU_CALL_NANOS + waking) / cost.items();
     double onGpu =
         cost.gpuBytes() / TRANSFER_BYTES_PER_NANO + saving + GPU_CALL_NANOS / cost.items();
     boolean wantsGpu = cost.items() >= LEAST_FOR_GPU && onGpu < Math.min(toBeat, onCpu);

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.upsweep.GpuArrays;
 import dev.upsweep.Policy;
+import dev.upsweep.internal.AvoidingTheJdk;
 import dev.upsweep.testkit.OnPolicies;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
@@ -26,6 +27,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -108,6 +110,7 @@ class GpuArraysTest {
 
   @ParameterizedTest
   @MethodSource("replacedMethods")
+  @ExtendWith(AvoidingTheJdk.class)
   void everyMethodHasTheResultsAndExceptionsOfTheJdks(Method jdk) throws Exception {
     Class<?>[] types = jdk.getParameterTypes();
     Class<?> last = types[types.length - 1];
@@ -152,11 +155,13 @@ class GpuArraysTest {
   }
 
   @Test
+  @ExtendWith(AvoidingTheJdk.class)
   void prefixSumsOfDoublesAgreeWithinRoundingError() {
     double[] actual = random.doubles(LARGE).toArray();
     double[] expected = actual.clone();
     Arrays.parallelPrefix(expected, (a, b) -> a + b);
     GpuArrays.parallelPrefix(actual, (a, b) -> a + b);
+    assertThat(GpuArrays.lastChoice().where()).isNotEqualTo("jdk");
     assertThat(
             IntStream.range(0, LARGE)
                 .mapToDouble(i -> Math.abs(actual[i] - expected[i]))
@@ -167,11 +172,13 @@ class GpuArraysTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 777, 20_001, LARGE})
+  @ExtendWith(AvoidingTheJdk.class)
   void theOneLineFormsAgreeWithStreams(int size) {
     int[] ints = random.ints(size, -size, size).toArray();
     long[] longs = random.longs(size).toArray();
     double[] doubles = random.doubles(size, -1, 1).toArray();
     assertThat(GpuArrays.sum(ints)).isEqualTo(Arrays.stream(ints).sum());
+    assertThat(GpuArrays.lastChoice().where().equals("jdk")).isEqualTo(size < LARGE);
     assertThat(GpuArrays.sum(longs)).isEqualTo(Arrays.stream(longs).sum());
     assertThat(GpuArrays.sum(doubles)).isCloseTo(Arrays.stream(doubles).sum(), within(1e-9));
     assertThat(new Object[] {GpuArrays.min(ints), GpuArrays.min(longs), GpuArrays.min(doubles)})
@@ -217,6 +224,7 @@ class GpuArraysTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 777, 20_001, LARGE})
+  @ExtendWith(AvoidingTheJdk.class)
   void theOneLineFormsOfFloatsAgreeWithStreamsOfDoubles(int size) {
     float[] floats = (float[]) randomArray(float.class, size, false);
     double[] doubles = widened(floats);
