@@ -135,6 +135,9 @@ final class Call implements AutoCloseable {
    * if the device cannot reach {@code out} or a store could overtake a read.
    */
   List<Column> write(Node out, Span span) {
+    if (out.isPlaced()) {
+      return writeLater(out, span);
+    }
     Node.Stored memory = out.memory();
     Allocation allocation = operands.acquire(memory.handle());
     if (!policy.device().reaches(allocation.device())
@@ -154,6 +157,12 @@ final class Call implements AutoCloseable {
 
   /** A temporary for the command to store to, which is then copied to {@code out}. */
   List<Column> writeLater(Node out, Span span) {
+    if (out.isPlaced()) {
+      requireRecordable(out.allocation());
+      Node items = create(out.type(), span);
+      writeBacks.add(() -> PlacedStores.copy(policy, items, out));
+      return columns(items);
+    }
     Allocation allocation = operands.acquire(out.memory().handle());
     requireRecordable(allocation);
     Node temporary = create(out.type(), span);

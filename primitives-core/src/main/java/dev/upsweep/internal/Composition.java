@@ -91,7 +91,7 @@ final class Composition implements AutoCloseable {
    * Java array the caller could see, so there the vector only inherits the failure.
    */
   Job store(Node out, Supplier<Job> step) {
-    Allocation target = out.memory().handle().allocation();
+    Allocation target = out.allocation();
     if (target.device().isHost() && !isRecorded()) {
       List<Job.Suspect> suspects = List.of();
       Job failed = null;

@@ -71,7 +71,7 @@ public final class ForeignMemory {
   static Node contiguous(MutableVec<?> vector) {
     Node node = MemoryView.target(vector);
     node.type().primitive("an address");
-    if (node.memory().handle().allocation().device().isHost() || !node.isContiguous()) {
+    if (node.allocation().device().isHost() || !node.isContiguous()) {
       throw new IllegalArgumentException(
           "only a contiguous vector on a GPU has an address, not " + vector);
     }

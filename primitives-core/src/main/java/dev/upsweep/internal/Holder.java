@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Every {@code Result}: some memory, which is pending while the last job that wrote it is. */
 public sealed interface Holder extends Queued
-    permits MemoryView, ScalarView, PairsResult, SplitResult, ThirdsResult, GroupsResult {
+    permits MemoryView, Grid, ScalarView, PairsResult, SplitResult, ThirdsResult, GroupsResult {
   List<Handle> handles();
 
   @Override

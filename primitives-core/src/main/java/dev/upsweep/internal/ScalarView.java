@@ -8,7 +8,7 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** One value in device memory. The job that computes it also brings it to the host. */
-public final class ScalarView<T> extends View<T> implements Scalar<T>, Holder {
+public final class ScalarView<T> extends View<T> implements Scalar<T>, IntrinsicVec<T>, Holder {
   private final Handle handle;
   // A graph's scalars change with each replay, so they have no such job. They are copied on close.
   private volatile @Nullable CompletableFuture<Node> lastValue;
