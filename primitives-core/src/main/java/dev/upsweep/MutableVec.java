@@ -4,7 +4,8 @@ import dev.upsweep.internal.MemoryView;
 
 /**
  * Memory, on the host or a device. As a {@link Pending} it stands for the last call that wrote it.
- * Its slices, strides, reversals and reinterpretations share it, and closing those does nothing.
+ * Its slices, strides, reversals and reinterpretations share it, as does {@link NdArray#flat}, and
+ * closing those does nothing.
  */
 public sealed interface MutableVec<T> extends Vec<T>, Result permits MemoryView {
   /** Stores one element: on the host, and inside {@link Transform#forEach}. */

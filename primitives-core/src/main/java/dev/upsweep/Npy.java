@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upsweep.internal.NpyReader;
 import dev.upsweep.internal.NpyWriter;
+import dev.upsweep.internal.StreamPolicy;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -39,6 +40,21 @@ public final class Npy {
     return (Vec<T>) NpyReader.read(requireNonNull(file, "file"), requireNonNull(type, "type"));
   }
 
+  /**
+   * A row-major copy, in the policy's memory, of a file of booleans or numbers in either order.
+   *
+   * @throws IllegalArgumentException unless the file has 1 to 4 dimensions, or if it holds records
+   */
+  public static NdArray<?> readArray(Policy p, Path file) throws IOException {
+    return NpyReader.readArray(StreamPolicy.of(p), requireNonNull(file, "file"), null);
+  }
+
+  /** As {@link #readArray(Policy, Path)}, for a type as {@link #read(Path, DType)} takes it. */
+  public static <T> NdArray<T> readArray(Policy p, Path file, DType<T> type) throws IOException {
+    return NpyReader.readArray(
+        StreamPolicy.of(p), requireNonNull(file, "file"), requireNonNull(type, "type"));
+  }
+
   /** The length of each of the file's dimensions. A 0-d array has none, and one item. */
   public static long[] shape(Path file) throws IOException {
     return NpyReader.shape(requireNonNull(file, "file"));
@@ -52,6 +68,11 @@ public final class Npy {
   public static void write(Path file, Vec<?> items) throws IOException {
     requireNonNull(items, "items");
     write(file, items, items instanceof Scalar ? new long[0] : new long[] {items.size()});
+  }
+
+  /** As {@link #write(Path, Vec)}, for an array of any layout, with its shape. */
+  public static void writeArray(Path file, NdArray<?> array) throws IOException {
+    write(file, requireNonNull(array, "array").flat(), array.shape());
   }
 
   /**

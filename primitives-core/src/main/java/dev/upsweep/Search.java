@@ -2,6 +2,7 @@ package dev.upsweep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.upsweep.internal.Bisections;
 import dev.upsweep.internal.Searches;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.View;
@@ -23,6 +24,21 @@ public final class Search {
   public static <T> MutableVec<Long> upperBound(
       Policy p, Vec<T> sorted, Vec<T> needles, Order<T> order) {
     return bounds(p, sorted, needles, order, /* upper= */ true);
+  }
+
+  /**
+   * One search, for use inside a lambda that captures the vector: the first index from {@code from}
+   * up to {@code to} whose item does not come before the needle in {@link Order#ascending}, or
+   * {@code to}. Only that range need be sorted. On the host it reads an item at each step.
+   */
+  public static <T extends Number> long lowerBound(Vec<T> sorted, long from, long to, T needle) {
+    return Bisections.ascending(requireNonNull(sorted, "sorted"), from, to, needle);
+  }
+
+  /** As {@link #lowerBound(Vec, long, long, Number)}, for any items, in a comparator's order. */
+  public static <T> long lowerBound(Vec<T> sorted, long from, long to, T needle, Cmp<T> order) {
+    return Bisections.lowerBound(
+        requireNonNull(sorted, "sorted"), from, to, needle, requireNonNull(order, "order"));
   }
 
   /** The index of the first true flag, or -1. It computes every flag. */

@@ -1,13 +1,16 @@
 package dev.upsweep;
 
 import dev.upsweep.internal.Copies;
+import dev.upsweep.internal.Grid;
+import dev.upsweep.internal.GridActions;
+import dev.upsweep.internal.GridCopies;
 import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.Node;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.Transforms;
 import dev.upsweep.internal.View;
 
-/** Writes each element of a vector, or runs an action for each index. */
+/** Writes each element of a vector or array, or runs an action for each index. */
 public final class Transform {
   private Transform() {}
 
@@ -15,6 +18,18 @@ public final class Transform {
   public static <T> Pending copy(Policy p, Vec<T> source, MutableVec<T> out) {
     Node target = MemoryView.target(out);
     return Copies.copy(StreamPolicy.of(p), View.source(source, target), target);
+  }
+
+  /**
+   * Copies between arrays of one shape and any layouts, which may overlap. An element that {@code
+   * out} holds several times gets the last of its items in row-major order.
+   */
+  public static <T> Pending copy(Policy p, NdArray<T> source, NdArray<T> out) {
+    return GridCopies.copy(StreamPolicy.of(p), Grid.of(source, "source"), Grid.of(out, "out"));
+  }
+
+  public static <T> Pending fill(Policy p, NdArray<T> out, T value) {
+    return GridCopies.fill(StreamPolicy.of(p), Grid.of(out, "out"), value);
   }
 
   public static <T> Pending fill(Policy p, MutableVec<T> out, T value) {
@@ -27,5 +42,25 @@ public final class Transform {
    */
   public static Pending forEach(Policy p, long count, IndexAction action) {
     return Transforms.forEach(StreamPolicy.of(p), count, action);
+  }
+
+  /** As {@link #forEach(Policy, long, IndexAction)}, for each index of a shape of one extent. */
+  public static Pending forEach(Policy p, long[] shape, IndexAction action) {
+    return GridActions.forEach(StreamPolicy.of(p), shape, action);
+  }
+
+  /** As {@link #forEach(Policy, long, IndexAction)}, for the indices of a shape of two extents. */
+  public static Pending forEach(Policy p, long[] shape, IndexAction2 action) {
+    return GridActions.forEach(StreamPolicy.of(p), shape, action);
+  }
+
+  /** As {@link #forEach(Policy, long, IndexAction)}, for the indices of a shape of three extents. */
+  public static Pending forEach(Policy p, long[] shape, IndexAction3 action) {
+    return GridActions.forEach(StreamPolicy.of(p), shape, action);
+  }
+
+  /** As {@link #forEach(Policy, long, IndexAction)}, for the indices of a shape of four extents. */
+  public static Pending forEach(Policy p, long[] shape, IndexAction4 action) {
+    return GridActions.forEach(StreamPolicy.of(p), shape, action);
   }
 }

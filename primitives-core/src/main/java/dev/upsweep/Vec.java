@@ -1,5 +1,6 @@
 package dev.upsweep;
 
+import dev.upsweep.internal.IntrinsicVec;
 import dev.upsweep.internal.Sources;
 import dev.upsweep.internal.View;
 import java.nio.ByteBuffer;
@@ -12,7 +13,7 @@ import java.util.List;
  * sources and whatever its lambdas capture as they are at that moment. The methods that return
  * values wait for queued work, and throw any failure in the data that the values depend on.
  */
-public sealed interface Vec<T> permits MutableVec, Scalar, View {
+public sealed interface Vec<T> permits MutableVec, Scalar, View, IntrinsicVec {
   /** Wraps the array as {@link DType#I32}, without copying it. */
   static MutableVec<Integer> of(int[] array) {
     return Sources.wrapArray(array);

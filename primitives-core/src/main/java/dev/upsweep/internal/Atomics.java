@@ -1,7 +1,5 @@
 package dev.upsweep.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.upsweep.MutableVec;
 import dev.upsweep.lambda.AtomicOperation;
 import dev.upsweep.spi.host.Captures;
@@ -49,6 +47,11 @@ final class Atomics {
   @SuppressWarnings("unchecked")
   private static <T> T onHost(
       AtomicOperation operation, MutableVec<T> target, long index, List<T> operands) {
-    return (T) requireNonNull(Captures.find(target)).update(operation, index, operands);
+    Captures.Sequence captured = Captures.find(target);
+    if (captured == null) {
+      throw new IllegalStateException(
+          "an atomic update runs only inside Transform.forEach: elsewhere use get and set");
+    }
+    return (T) captured.update(operation, index, operands);
   }
 }

@@ -36,9 +36,12 @@ public final class Copies {
     return stored.extent().bound() == stored.memory().handle().allocation().size();
   }
 
-  /** Evaluates a node into a stored one of the same Java type. */
+  /** Evaluates a node into a stored or placed one of the same Java type. */
   public static Job copy(StreamPolicy policy, Node source, Node out) {
     requireStorable(source.type(), out);
+    if (out.isPlaced()) {
+      return PlacedStores.copy(policy, source, out);
+    }
     try (Call call = new Call(policy)) {
       Call.Span span = call.span(source.extent().matching(out.extent()));
       if (span.count() == null && isPlainCopy(policy, source, out, span.bound())) {

@@ -110,17 +110,10 @@ final class Lowering {
   private @Nullable List<Integer> attempt(Node node, Position at) {
     Node.Form form = node.form();
     List<Storage> types = node.type().leaves();
-    if (form instanceof Node.Stored stored) {
-      long offset = stored.offset() + at.offset() * stored.stride();
-      // A guard may be all that keeps an index within the vector.
-      long range = at.base() == Program.INDEX && at.guard() == Step.ALWAYS ? items : -1;
-      return each(
-          types,
-          leaf -> {
-            Column column = binder.column(node, leaf, offset, at.step() * stored.stride(), range);
-            return program.add(
-                new Step.Load(column), List.of(at.base()), at.guard(), types.get(leaf));
-          });
+    if (form instanceof Node.Stored) {
+      return each(types, leaf -> load(node, leaf, at));
+    } else if (form instanceof Node.Component component) {
+      return List.of(load(node.inputs().get(0), component.leaf(), at));
     } else if (form instanceof Node.Constant constant) {
       return each(
           types, leaf -> constant(constant.leaves().get(leaf), types.get(leaf), at.guard()));
@@ -130,7 +123,7 @@ final class Lowering {
       return List.of(index(at));
     } else if (form instanceof Node.OfIndex function) {
       return program.add(function.step(), List.of(index(at)), at.guard(), types);
-    } else if (form == Node.Basic.GATHER) {
+    } else if (form == Node.Basic.GATHER || node.isPlaced()) {
       return gather(node, at);
     }
     List<Integer> operands = operands(node, at);
@@ -146,6 +139,16 @@ final class Lowering {
         operands,
         at.guard(),
         types);
+  }
+
+  private int load(Node node, int leaf, Position at) {
+    Node.Stored stored = node.memory();
+    long offset = stored.offset() + at.offset() * stored.stride();
+    // A guard may be all that keeps an index within the vector.
+    long range = at.base() == Program.INDEX && at.guard() == Step.ALWAYS ? items : -1;
+    Column column = binder.column(node, leaf, offset, at.step() * stored.stride(), range);
+    return program.add(
+        new Step.Load(column), List.of(at.base()), at.guard(), node.type().leaves().get(leaf));
   }
 
   // The deepest input goes first, so that few values are alive at any point of a long chain.

@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.upsweep.DType;
 import dev.upsweep.MutableVec;
 import dev.upsweep.spi.ElementType;
-import dev.upsweep.spi.host.Captures;
 import java.util.List;
 
 /** Memory, or a reordering of it. */
-public final class MemoryView<T> extends View<T> implements MutableVec<T>, Holder {
+public abstract sealed class MemoryView<T> extends View<T> implements MutableVec<T>, Holder
+    permits StridedView, PlacedView {
   private final Handle handle;
   private final boolean closes;
 
-  private MemoryView(Node node, Handle handle, boolean closes) {
+  MemoryView(Node node, Handle handle, boolean closes) {
     super(node);
     this.handle = handle;
     this.closes = closes;
@@ -21,13 +21,13 @@ public final class MemoryView<T> extends View<T> implements MutableVec<T>, Holde
 
   /** The vector that closes a stored node's handle. */
   static <T> MemoryView<T> owning(Node stored) {
-    return new MemoryView<>(stored, stored.memory().handle(), /* closes= */ true);
+    return new StridedView<>(stored, stored.memory().handle(), /* closes= */ true);
   }
 
-  /** The stored node of a vector that a call will write. */
+  /** The stored or placed node of a vector that a call will write. */
   public static Node target(MutableVec<?> out) {
     Node node = Reorderings.resolved(node(out, "out"));
-    node.memory().handle().allocation().requireWritable();
+    node.allocation().requireWritable();
     return node;
   }
 
@@ -43,8 +43,14 @@ public final class MemoryView<T> extends View<T> implements MutableVec<T>, Holde
         new Extent(whole.extent().bound(), count == null ? null : keeping(count)));
   }
 
-  private <R> MutableVec<R> sharing(Node view) {
-    return new MemoryView<>(view, handle, /* closes= */ false);
+  /** The same elements, as a view whose position and length the host knows. It waits for those. */
+  abstract MemoryView<T> settled();
+
+  /** The elements of a {@linkplain #settled settled} vector at I64 positions that are in range. */
+  abstract MemoryView<T> placed(Node positions, boolean distinct);
+
+  <R> StridedView<R> sharing(Node view) {
+    return new StridedView<>(view, handle, /* closes= */ false);
   }
 
   @Override
@@ -54,32 +60,22 @@ public final class MemoryView<T> extends View<T> implements MutableVec<T>, Holde
   }
 
   @Override
-  public void set(long index, T value) {
-    Captures.Sequence captured = Captures.find(this);
-    if (captured != null) {
-      captured.set(index, value);
-    } else {
-      Copies.store(target(this), index, node().type().encode(value, "value"));
-    }
-  }
-
-  @Override
-  public MutableVec<T> slice(long from, long to) {
+  public MemoryView<T> slice(long from, long to) {
     return sharing(Reorderings.slice(open(), from, to));
   }
 
   @Override
-  public MutableVec<T> stride(long step) {
+  public MemoryView<T> stride(long step) {
     return sharing(Reorderings.stride(open(), step));
   }
 
   @Override
-  public MutableVec<T> reversed() {
+  public MemoryView<T> reversed() {
     return sharing(Reorderings.reversed(open()));
   }
 
   @Override
-  public <R> MutableVec<R> reinterpret(DType<R> sameWidth) {
+  public <R> MemoryView<R> reinterpret(DType<R> sameWidth) {
     return sharing(open().reinterpreted(ElementType.of(sameWidth)));
   }
 

@@ -35,6 +35,16 @@ public final class Node {
   /** The first input at {@code offset + i * step}, plus the one item of a second input, if any. */
   record Reindex(long offset, long step) implements Form {}
 
+  /**
+   * A gather that can be written: the first input, which is memory, at the second's positions.
+   *
+   * @param distinct whether the positions are known to be all different
+   */
+  record Placed(boolean distinct) implements Form {}
+
+  /** One column of the input, which is memory. Unlike a {@link Leaf}, it can be written. */
+  record Component(int leaf) implements Form {}
+
   enum Basic implements Form {
     INDICES,
     CONVERT,
@@ -47,6 +57,7 @@ public final class Node {
 
   static final ElementType BOOL = ElementType.of(Storage.BOOL);
   static final ElementType I64 = ElementType.of(Storage.I64);
+  static final ElementType U64 = ElementType.of(Storage.U64);
 
   private final Form form;
   private final ElementType type;
@@ -116,6 +127,31 @@ public final class Node {
   /** The form of a node that is known to be memory. */
   Stored memory() {
     return (Stored) form;
+  }
+
+  boolean isPlaced() {
+    return form instanceof Placed;
+  }
+
+  /** Whether a stored or placed node is known to hold no element twice. */
+  boolean hasDistinctElements() {
+    return !(form instanceof Placed placed) || placed.distinct();
+  }
+
+  /** The allocation of a node that is known to be memory, or some of its elements or columns. */
+  Allocation allocation() {
+    return (form instanceof Stored ? this : inputs.get(0)).memory().handle().allocation();
+  }
+
+  /** The elements of this memory at I64 positions that are in range. */
+  Node placed(Node positions, boolean distinct) {
+    return new Node(new Placed(distinct), type, positions.extent, List.of(this, positions));
+  }
+
+  /** One column of this memory. */
+  Node component(int leaf) {
+    return new Node(
+        new Component(leaf), ElementType.of(type.leaves().get(leaf)), extent, List.of(this));
   }
 
   boolean isContiguous() {

@@ -1,6 +1,7 @@
 package dev.upsweep.internal;
 
 import dev.upsweep.DType;
+import dev.upsweep.NdArray;
 import dev.upsweep.Vec;
 import dev.upsweep.lambda.Kind;
 import dev.upsweep.lambda.ValueType;
@@ -40,7 +41,7 @@ public final class NpyReader {
 
   public static long[] shape(Path file) throws IOException {
     try (SeekableByteChannel in = open(file)) {
-      return new NpyReader(file, in).header.shape().stream().mapToLong(n -> n).toArray();
+      return new NpyReader(file, in).shape();
     }
   }
 
@@ -51,6 +52,28 @@ public final class NpyReader {
       reader.load(in);
       return new View.Lazy<>(reader.items(wanted == null ? null : ElementType.of(wanted)));
     }
+  }
+
+  /** A row-major copy in the policy's memory, as the wanted type or else the file's own. */
+  public static <T> NdArray<T> readArray(StreamPolicy policy, Path file, @Nullable DType<T> wanted)
+      throws IOException {
+    try (SeekableByteChannel in = open(file)) {
+      NpyReader reader = new NpyReader(file, in);
+      long[] shape = reader.shape();
+      if (shape.length < 1 || shape.length > Layout.MAX_RANK) {
+        throw reader.mismatch(
+            "it has %d dimensions, and an NdArray 1 to %d: read its items with Npy.read"
+                .formatted(shape.length, Layout.MAX_RANK));
+      }
+      Layout layout = Layouts.rowMajor(shape);
+      reader.load(in);
+      Node items = reader.items(wanted == null ? null : ElementType.of(wanted));
+      return Grid.owning(policy.publish(Copies.copyOf(policy, items)), layout);
+    }
+  }
+
+  private long[] shape() {
+    return header.shape().stream().mapToLong(n -> n).toArray();
   }
 
   private static SeekableByteChannel open(Path file) throws IOException {

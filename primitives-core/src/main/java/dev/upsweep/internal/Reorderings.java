@@ -83,10 +83,16 @@ final class Reorderings {
     return Node.apply(OnDevice.CHECKED, List.of(integers(indices, "indices"), length));
   }
 
-  /** A reordering of memory as plain memory. It waits for any position that the device holds. */
+  /**
+   * A reordering of memory as plain memory, unless it is placed. It waits for any position that the
+   * device holds.
+   */
   static Node resolved(Node view) {
-    if (view.form() instanceof Node.Stored) {
+    if (view.form() instanceof Node.Stored || view.isPlaced()) {
       return view;
+    }
+    if (view.form() instanceof Node.Component component) {
+      return resolved(view.inputs().get(0)).component(component.leaf());
     }
     long offset = 0;
     long step = 1;

@@ -22,7 +22,10 @@ public final class Scatters {
   private Scatters() {}
 
   /** The inputs are the items, their indices, and perhaps a mask. */
-  public static Pending set(StreamPolicy policy, List<Node> inputs, Node out) {
+  public static Job set(StreamPolicy policy, List<Node> inputs, Node out) {
+    if (out.isPlaced()) {
+      return set(policy, PlacedStores.redirected(inputs, out), PlacedStores.memory(out));
+    }
     Copies.requireStorable(inputs.get(0).type(), out);
     try (Composition steps = new Composition(policy)) {
       Sorted sorted = Sorted.of(steps, inputs.get(0).converted(out.type()), inputs, out);
@@ -35,6 +38,9 @@ public final class Scatters {
   }
 
   public static <T> Pending combine(StreamPolicy policy, List<Node> inputs, Op<T> op, Node out) {
+    if (out.isPlaced()) {
+      return combine(policy, PlacedStores.redirected(inputs, out), op, PlacedStores.memory(out));
+    }
     Copies.requireStorable(inputs.get(0).type(), out);
     List<Node> sides = Comparisons.inCommonType(out, inputs.get(0));
     ElementType type = Operators.operands(sides.get(1), op).type();
@@ -73,12 +79,12 @@ public final class Scatters {
     return steps.store(out, () -> steps.forEach(indices.extent(), store));
   }
 
-  private static boolean isWide(Node out) {
+  static boolean isWide(Node out) {
     return out.type().leaves().size() > MAX_LEAVES;
   }
 
   /** Notes which item is each element's last, and then rewrites all of {@code out}. */
-  private static Pending rewrite(Composition steps, Node indices, Node items, Node out) {
+  private static Job rewrite(Composition steps, Node indices, Node items, Node out) {
     Node marks = steps.zeroed(Node.I64, out.extent().bound());
     forEachLast(steps, indices, Node.indices(indices.extent()).map((Long i) -> i + 1), marks);
     Node taken = marks.within(out.extent());
@@ -102,7 +108,7 @@ public final class Scatters {
   }
 
   /** As integers, since a lambda's {@code get} and {@code set} would not keep every F16 or BOOL. */
-  private static Node bits(Node xs) {
+  static Node bits(Node xs) {
     if (xs.type() == Node.BOOL) {
       return xs.reinterpreted(ElementType.of(Storage.I8));
     }

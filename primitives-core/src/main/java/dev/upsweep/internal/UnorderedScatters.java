@@ -34,23 +34,30 @@ public final class UnorderedScatters {
 
   /** The inputs are the items, their indices, and perhaps a mask. */
   public static Pending set(StreamPolicy policy, List<Node> inputs, Node out) {
-    Copies.requireStorable(inputs.get(0).type(), out);
-    if (out.type().isRecord()) {
-      return Scatters.set(policy, inputs, out);
+    if (out.isPlaced()) {
+      return set(policy, PlacedStores.redirected(inputs, out), PlacedStores.memory(out));
     }
-    // A lambda would not keep the bits of every F16 or BOOL.
-    ElementType bits =
-        switch (out.type().leaves().get(0)) {
-          case BOOL -> ElementType.of(Storage.I8);
-          case F16 -> ElementType.of(Storage.I16);
-          default -> out.type();
-        };
-    MutableVec<Object> target = MemoryView.owning(out.reinterpreted(bits));
-    Node items = inputs.get(0).converted(out.type()).reinterpreted(bits);
-    return run(policy, items, inputs, (index, item) -> target.set(index, item), out);
+    Copies.requireStorable(inputs.get(0).type(), out);
+    return out.type().isRecord()
+        ? Scatters.set(policy, inputs, out)
+        : store(policy, inputs, out, /* whole= */ false);
+  }
+
+  /**
+   * Stores each item. Records must not be {@linkplain Scatters#isWide wide}, or share an index.
+   *
+   * @param whole whether every element of the allocation gets one
+   */
+  static Job store(StreamPolicy policy, List<Node> inputs, Node out, boolean whole) {
+    MutableVec<Object> target = MemoryView.owning(Scatters.bits(out));
+    Node items = Scatters.bits(inputs.get(0).converted(out.type()));
+    return run(policy, items, inputs, (index, item) -> target.set(index, item), out, whole);
   }
 
   public static <T> Pending combine(StreamPolicy policy, List<Node> inputs, Op<T> op, Node out) {
+    if (out.isPlaced()) {
+      return combine(policy, PlacedStores.redirected(inputs, out), op, PlacedStores.memory(out));
+    }
     Copies.requireStorable(inputs.get(0).type(), out);
     Node items = Operators.operands(Comparisons.inCommonType(out, inputs.get(0)).get(1), op);
     BuiltIn builtIn = BuiltIn.of(requireNonNull(op, "op"));
@@ -62,9 +69,9 @@ public final class UnorderedScatters {
     MutableVec<T> target = MemoryView.owning(out);
     Deposit<T> deposit = builtIn == null ? null : inHardware(builtIn, inputs.get(0), out, target);
     if (deposit == null) {
-      deposit = (index, item) -> compareAndSwap(target, index, item, inlined);
+      deposit = (index, item) -> Updates.compareAndSwap(target, index, item, inlined);
     }
-    return run(policy, items, inputs, deposit, out);
+    return run(policy, items, inputs, deposit, out, /* whole= */ false);
   }
 
   /** An operator must not read what is being updated, or fail with a Java array half written. */
@@ -93,29 +100,8 @@ public final class UnorderedScatters {
     };
   }
 
-  private static <T> void compareAndSwap(MutableVec<T> target, long index, T item, Op<T> op) {
-    T seen = Atomics.get(target, index);
-    T expected;
-    do {
-      expected = seen;
-      T combined = op.apply(expected, item);
-      if (!haveSameBits(combined, expected)) {
-        seen = Atomics.compareAndExchange(target, index, expected, combined);
-      }
-    } while (!haveSameBits(seen, expected));
-  }
-
-  private static boolean haveSameBits(Object a, Object b) {
-    if (a instanceof Float x) {
-      return Float.floatToRawIntBits(x) == Float.floatToRawIntBits((Float) b);
-    } else if (a instanceof Double x) {
-      return Double.doubleToRawLongBits(x) == Double.doubleToRawLongBits((Double) b);
-    }
-    return a.equals(b);
-  }
-
   private static <T> Job run(
-      StreamPolicy policy, Node items, List<Node> inputs, Deposit<T> deposit, Node out) {
+      StreamPolicy policy, Node items, List<Node> inputs, Deposit<T> deposit, Node out, boolean whole) {
     Node indices = Reorderings.checked(inputs.get(1), out);
     List<Node> pairs =
         inputs.size() < 3
@@ -134,7 +120,14 @@ public final class UnorderedScatters {
       boolean readFirst =
           isOnHost(out) || reads(operands -> Lowering.lower(pairs, -1, operands), out);
       List<Node> ready = readFirst ? pairs.stream().map(steps::evaluated).toList() : pairs;
-      return steps.store(out, () -> forEachPair(policy, ready, action));
+      return steps.store(
+          out,
+          () -> {
+            if (whole) {
+              PlacedStores.forgetFailures(policy, out);
+            }
+            return forEachPair(policy, ready, action);
+          });
     }
   }
 
@@ -154,6 +147,11 @@ public final class UnorderedScatters {
 
   private static boolean isOnHost(Node out) {
     return out.memory().handle().allocation().device().isHost();
+  }
+
+  /** Whether reading one node, at any index, may read an element of a stored one. */
+  static boolean overlap(Node source, Node out) {
+    return reads(operands -> Lowering.lower(List.of(source), -1, operands), out);
   }
 
   /** Whether something that is bound to memory, at any index, may read an element of the output. */

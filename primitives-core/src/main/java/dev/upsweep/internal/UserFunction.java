@@ -11,7 +11,6 @@ import dev.upsweep.IndexFn;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Pred;
-import dev.upsweep.Vec;
 import dev.upsweep.lambda.Kind;
 import dev.upsweep.lambda.Sequences;
 import dev.upsweep.lambda.Translation;
@@ -36,7 +35,7 @@ record UserFunction(
           new Sequences() {
             @Override
             public Class<?> readable() {
-              return Vec.class;
+              return IntrinsicVec.class;
             }
 
             @Override

@@ -16,7 +16,7 @@ import java.util.List;
 /** What all vectors share: a {@link Node}, the views of it, and the ways to read it. */
 public abstract sealed class View<T> implements Vec<T> permits View.Lazy, MemoryView, ScalarView {
   /** A vector that can only be read. */
-  static final class Lazy<T> extends View<T> {
+  static final class Lazy<T> extends View<T> implements IntrinsicVec<T> {
     Lazy(Node node) {
       super(node);
     }
@@ -24,8 +24,12 @@ public abstract sealed class View<T> implements Vec<T> permits View.Lazy, Memory
 
   private final Node node;
 
+  /** Flipping these bits of a long puts items in signed order. Translated code reads it. */
+  final long signFlip;
+
   View(Node node) {
     this.node = node;
+    signFlip = node.type() == Node.U64 ? Long.MIN_VALUE : 0;
   }
 
   /** The node of an argument, which errors call {@code name}. */
@@ -113,7 +117,7 @@ public abstract sealed class View<T> implements Vec<T> permits View.Lazy, Memory
 
   @Override
   @SuppressWarnings("unchecked")
-  public final T get(long index) {
+  public T get(long index) {
     Captures.Sequence captured = Captures.find(this);
     return (T)
         (captured != null

@@ -1,0 +1,9 @@
+package dev.upsweep;
+
+import java.io.Serializable;
+
+/** An {@link IndexAction} over a shape of two dimensions. */
+@FunctionalInterface
+public interface IndexAction2 extends Serializable {
+  void accept(long i, long j);
+}

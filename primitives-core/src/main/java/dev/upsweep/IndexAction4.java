@@ -1,0 +1,9 @@
+package dev.upsweep;
+
+import java.io.Serializable;
+
+/** An {@link IndexAction} over a shape of four dimensions. */
+@FunctionalInterface
+public interface IndexAction4 extends Serializable {
+  void accept(long i, long j, long k, long l);
+}

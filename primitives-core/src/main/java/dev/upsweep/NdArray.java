@@ -1,0 +1,117 @@
+package dev.upsweep;
+
+import dev.upsweep.internal.Grid;
+import dev.upsweep.internal.GridCopies;
+import dev.upsweep.internal.Grids;
+import dev.upsweep.internal.StreamPolicy;
+
+/**
+ * An array of one to four dimensions, with any strides, over the memory of a {@link MutableVec}.
+ *
+ * <p>Its views copy nothing and share that memory. Closing a view, or an array that wraps a vector,
+ * does nothing. An index out of range is an {@link IndexOutOfBoundsException} that names the axis,
+ * and the wrong number of indices an {@link IllegalArgumentException}.
+ *
+ * <p>A lambda that captures an array may call {@code get}, {@code rank}, {@code extent}, {@code
+ * size}, {@code isEmpty} and {@code at}; {@code slice}, {@code reversed} and {@code transpose},
+ * with axes that are constants; and inside {@link Transform#forEach}, {@code set} and the methods
+ * of {@link Atomic}.
+ */
+public sealed interface NdArray<T> extends Result permits Grid {
+  /** Wraps a vector that holds exactly the shape's items, in row-major order. */
+  static <T> NdArray<T> of(MutableVec<T> items, long... shape) {
+    return Grids.wrap(items, shape);
+  }
+
+  /**
+   * Wraps a vector so that element {@code (i, j, ...)} is its item {@code offset + i * strides[0] +
+   * j * strides[1] + ...}, which must be in range. Strides may be negative or zero.
+   */
+  static <T> NdArray<T> strided(MutableVec<T> items, long offset, long[] shape, long[] strides) {
+    return Grids.strided(items, offset, shape, strides);
+  }
+
+  /** A new row-major array of zeros. */
+  static <T> NdArray<T> allocate(Policy p, DType<T> type, long... shape) {
+    return Grids.allocate(StreamPolicy.of(p), type, shape);
+  }
+
+  /** A new row-major copy, in the policy's memory. */
+  static <T> NdArray<T> copyOf(Policy p, NdArray<T> source) {
+    return GridCopies.copyOf(StreamPolicy.of(p), Grid.of(source, "source"));
+  }
+
+  DType<T> dtype();
+
+  /** The number of dimensions. */
+  int rank();
+
+  /** The number of indices along an axis. */
+  long extent(int axis);
+
+  /** Every extent, in a new array. */
+  long[] shape();
+
+  /** The product of the extents. */
+  long size();
+
+  boolean isEmpty();
+
+  T get(long i);
+
+  T get(long i, long j);
+
+  T get(long i, long j, long k);
+
+  T get(long i, long j, long k, long l);
+
+  void set(long i, T value);
+
+  void set(long i, long j, T value);
+
+  void set(long i, long j, long k, T value);
+
+  void set(long i, long j, long k, long l, T value);
+
+  /**
+   * The view with its leading index fixed, and so one dimension fewer. If that axis is {@linkplain
+   * #gather gathered}, the one index is read now.
+   */
+  NdArray<T> at(long index);
+
+  /** The indices of an axis from {@code from} up to but not including {@code to}. */
+  NdArray<T> slice(int axis, long from, long to);
+
+  /** Every {@code step}-th of those, starting with {@code from}. The step is positive. */
+  NdArray<T> slice(int axis, long from, long to, long step);
+
+  NdArray<T> reversed(int axis);
+
+  /** The axes in the opposite order. */
+  NdArray<T> transpose();
+
+  /** Two axes swapped. */
+  NdArray<T> transpose(int first, int second);
+
+  /** The view whose axis {@code n} is this array's {@code axes[n]}. */
+  NdArray<T> permute(int... axes);
+
+  /**
+   * The same elements, in the same row-major order, under another shape.
+   *
+   * @throws IllegalArgumentException if no strides give that, as after most transpositions
+   */
+  NdArray<T> reshape(long... shape);
+
+  /**
+   * The view whose index {@code i} along an axis is this array's {@code indices[i]}. It can be
+   * written too. The indices are read, and checked, by each call that uses the view.
+   */
+  NdArray<T> gather(int axis, Vec<? extends Number> indices);
+
+  /**
+   * The elements in row-major order, as a view that every call takes as its input or its output.
+   * Where it holds one element several times, a call that writes it leaves the last of those items.
+   */
+  MutableVec<T> flat();
+}

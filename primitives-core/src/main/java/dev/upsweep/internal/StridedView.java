@@ -1,0 +1,58 @@
+package dev.upsweep.internal;
+
+import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.host.Captures;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Memory at one stride, which backends read and write directly. */
+final class StridedView<T> extends MemoryView<T> implements IntrinsicVec<T> {
+  /** The columns of a record of floats, from one of them on. */
+  record FloatColumns(StridedView<Float> first, @Nullable FloatColumns rest) {}
+
+  // The translator sees only Java types. These fields tell it more, since it follows only the
+  // branch that a test for null takes.
+
+  /** The type, if it is too narrow for any atomic instruction but an exchange. */
+  final @Nullable Storage narrow;
+
+  final @Nullable FloatColumns floatColumns;
+
+  StridedView(Node node, Handle handle, boolean closes) {
+    super(node, handle, closes);
+    ElementType type = node.type();
+    List<Storage> leaves = type.leaves();
+    narrow = leaves.get(0).bytes() < Integer.BYTES ? leaves.get(0) : null;
+    FloatColumns columns = null;
+    if (type.isRecord() && leaves.stream().allMatch(leaf -> leaf == Storage.F32)) {
+      for (int leaf = leaves.size() - 1; leaf >= 0; leaf--) {
+        columns =
+            new FloatColumns(
+                new StridedView<>(node.component(leaf), handle, /* closes= */ false), columns);
+      }
+    }
+    floatColumns = columns;
+  }
+
+  @Override
+  public void set(long index, T value) {
+    Captures.Sequence captured = Captures.find(this);
+    if (captured != null) {
+      captured.set(index, value);
+    } else {
+      Copies.store(target(this), index, node().type().encode(value, "value"));
+    }
+  }
+
+  @Override
+  MemoryView<T> settled() {
+    Node stored = Reorderings.resolved(open());
+    return sharing(stored.within(Extent.of(Readers.size(stored))));
+  }
+
+  @Override
+  MemoryView<T> placed(Node positions, boolean distinct) {
+    return new PlacedView<>(this, positions.vec(), distinct);
+  }
+}

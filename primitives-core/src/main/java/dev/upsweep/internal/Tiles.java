@@ -1,0 +1,143 @@
+package dev.upsweep.internal;
+
+import dev.upsweep.IndexAction;
+import dev.upsweep.MutableVec;
+import dev.upsweep.Vec;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A copy that transposes: the source's shortest step is along its rows, and the output's along its
+ * columns, the last axis. In either's order the other would use one element of each 32-byte sector.
+ *
+ * <p>So a block of 256 indices takes a tile of 32 rows by 64 columns. A warp takes 8 columns, and
+ * at each step 4 rows of them: it stores whole sectors, and its eight loads, all made before the
+ * first store, read whole cache lines between them.
+ */
+record Tiles(Divisor across, Divisor down, long rows, long columns) {
+  private static final int THREADS = 256;
+  private static final int ROWS = 32;
+  private static final int COLUMNS = 64;
+  private static final int WARP_COLUMNS = 8;
+  private static final int WARP_ROWS = 4;
+
+  /** With fewer rows or columns, most of a tile would be idle. */
+  private static final int MIN_EXTENT = 16;
+
+  /** Eight wider items would not stay in a thread's registers. */
+  private static final int MAX_BYTES = 16;
+
+  /** One array's positions, by row, column and the row-major index along its other axes. */
+  private record Side(long offset, long rowStep, long columnStep, Walk planes) {
+    static Side of(Layout layout, int rowAxis) {
+      List<Axis> others = new ArrayList<>(Layouts.axes(layout));
+      Axis column = others.remove(others.size() - 1);
+      Axis row = others.remove(rowAxis);
+      Walk planes = Walk.of(others.isEmpty() ? List.of(Axis.strided(1, 0)) : others);
+      return new Side(layout.offset(), row.step(), column.step(), planes);
+    }
+
+    long position(long plane, long row, long column) {
+      return offset + planes.distance(plane) + row * rowStep + column * columnStep;
+    }
+  }
+
+  /** Whether to copy an array to new row-major memory by tiles. */
+  static boolean suit(StreamPolicy policy, Grid<?> source) {
+    int rowAxis = rowAxis(source);
+    return isPlain(policy, source)
+        && rowAxis != source.rank() - 1
+        && Math.min(source.extent(rowAxis), source.extent(source.rank() - 1)) >= MIN_EXTENT;
+  }
+
+  /** The same, for an output that is in memory order and whose elements are all different. */
+  static boolean suit(StreamPolicy policy, Grid<?> source, Grid<?> out) {
+    return suit(policy, source)
+        && isPlain(policy, out)
+        && source.dtype().equals(out.dtype())
+        && !UnorderedScatters.overlap(source.data().open(), out.data().open());
+  }
+
+  // A failed source would not stop an action from storing to a Java array.
+  private static boolean isPlain(StreamPolicy policy, Grid<?> array) {
+    Allocation allocation = array.data().handle().allocation();
+    return !array.isEmpty()
+        && array.dtype().bytes() <= MAX_BYTES
+        && array.data() instanceof StridedView
+        && !Layouts.isGathered(array.layout())
+        && policy.device().reaches(allocation.device())
+        && (!allocation.device().isHost() || allocation.writer().hasSucceeded());
+  }
+
+  private static int rowAxis(Grid<?> source) {
+    return Layouts.memoryOrder(source.layout())[source.rank() - 1];
+  }
+
+  static Job copy(StreamPolicy policy, Grid<?> source, Grid<?> out) {
+    int rowAxis = rowAxis(source);
+    long rows = source.extent(rowAxis);
+    long columns = source.extent(source.rank() - 1);
+    Divisor across = Divisor.of((columns - 1) / COLUMNS + 1);
+    Divisor down = Divisor.of((rows - 1) / ROWS + 1);
+    long tiles = source.size() / rows / columns * down.value() * across.value();
+    IndexAction action =
+        new Tiles(across, down, rows, columns)
+            .action(
+                Scatters.bits(source.data().open()).vec(),
+                Side.of(source.layout(), rowAxis),
+                MemoryView.owning(Scatters.bits(out.data().open())),
+                Side.of(out.layout(), rowAxis));
+    if (PlacedStores.isWhole(out.items())) {
+      PlacedStores.forgetFailures(policy, out.items());
+    }
+    return Transforms.forEach(policy, Extent.of(tiles * THREADS), action);
+  }
+
+  private <T> IndexAction action(Vec<T> source, Side from, MutableVec<T> out, Side to) {
+    return index -> {
+      long tile = index / THREADS;
+      int thread = (int) index & (THREADS - 1);
+      int lane = thread % (WARP_ROWS * WARP_COLUMNS);
+      int warp = thread / (WARP_ROWS * WARP_COLUMNS);
+      long band = across.quotient(tile);
+      long plane = down.quotient(band);
+      long row = (band - plane * down.value()) * ROWS + lane / WARP_COLUMNS;
+      int inTile = warp * WARP_COLUMNS + lane % WARP_COLUMNS;
+      long column = (tile - band * across.value()) * COLUMNS + inTile;
+      if (column >= columns) {
+        return;
+      }
+      long read = from.position(plane, row, column);
+      long written = to.position(plane, row, column);
+      long readStep = WARP_ROWS * from.rowStep();
+      long writeStep = WARP_ROWS * to.rowStep();
+      if (row + ROWS - WARP_ROWS < rows) {
+        Four<T> upper = Four.load(source, read, readStep);
+        Four<T> lower = Four.load(source, read + 4 * readStep, readStep);
+        upper.store(out, written, writeStep);
+        lower.store(out, written + 4 * writeStep, writeStep);
+      } else {
+        for (long k = 0; row + k * WARP_ROWS < rows; k++) {
+          out.set(written + k * writeStep, source.get(read + k * readStep));
+        }
+      }
+    };
+  }
+
+  private record Four<T>(T a, T b, T c, T d) {
+    static <T> Four<T> load(Vec<T> source, long at, long step) {
+      return new Four<>(
+          source.get(at),
+          source.get(at + step),
+          source.get(at + 2 * step),
+          source.get(at + 3 * step));
+    }
+
+    void store(MutableVec<T> out, long at, long step) {
+      out.set(at, a);
+      out.set(at + step, b);
+      out.set(at + 2 * step, c);
+      out.set(at + 3 * step, d);
+    }
+  }
+}
