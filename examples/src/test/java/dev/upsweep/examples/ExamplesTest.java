@@ -83,7 +83,8 @@ class ExamplesTest {
         MovingAverage.class,
         BreadthFirstSearch.class,
         SparseProduct.class,
-        SuffixArray.class
+        SuffixArray.class,
+        SummedAreaTable.class
       })
   void agreesWithPlainJava(Class<?> example) throws Exception {
     assertPassed(run(example));

@@ -19,15 +19,27 @@ final class PlacedStores {
   /** Of the items for one position, the last stays. */
   static Job copy(StreamPolicy policy, Node source, Node out) {
     Extent extent = source.extent().matching(out.extent());
-    List<Node> inputs = List.of(source.within(extent), positions(out).within(extent));
-    return out.hasDistinctElements() && !Scatters.isWide(out)
-        ? UnorderedScatters.store(policy, inputs, memory(out), isWhole(out))
-        : Scatters.set(policy, inputs, memory(out));
-  }
-
-  /** Whether a node whose elements are all different is all of its allocation. */
-  static boolean isWhole(Node out) {
-    return out.extent().bound() == out.allocation().size();
+    Node items = source.within(extent);
+    Node memory = memory(out);
+    if (!out.hasDistinctElements() || Scatters.isWide(out)) {
+      return Scatters.set(policy, List.of(items, positions(out).within(extent)), memory);
+    }
+    // Reading first keeps a store from overtaking a read, and a failure from spoiling a Java array.
+    boolean readFirst =
+        !(items.form() instanceof Node.Constant)
+            && (UnorderedScatters.overlap(items, memory) || out.allocation().device().isHost());
+    try (Composition steps = new Composition(policy)) {
+      Node stored = items.converted(out.type());
+      Node ready = Scatters.bits(readFirst ? steps.evaluated(stored) : stored);
+      List<Node> pairs = List.of(positions(out).within(ready.extent()), ready);
+      UserFunction store = UserFunction.ofDeposit(UnorderedScatters.storing(memory), ready.type());
+      return steps.store(
+          out,
+          () -> {
+            forgetFailuresIfWhole(policy, out);
+            return UnorderedScatters.forEachPair(policy, pairs, store);
+          });
+    }
   }
 
   /** The inputs of a scatter to a placed node, as those of one to its {@link #memory}. */
@@ -38,12 +50,15 @@ final class PlacedStores {
   }
 
   /**
-   * Comes before an action that stores every element of an allocation and reads none. An action
-   * counts as writing only some, so the memory would keep the failures of what it held.
+   * Comes before an action that reads none of a node's elements, which are all different, and
+   * stores to each. An action counts as writing only part of an allocation, which would so keep the
+   * failures of what it held.
    */
-  static void forgetFailures(StreamPolicy policy, Node out) {
+  static void forgetFailuresIfWhole(StreamPolicy policy, Node out) {
     Allocation allocation = out.allocation();
-    if (policy.context().recorder() == null && !allocation.writer().suspects().isEmpty()) {
+    if (out.extent().bound() == allocation.size()
+        && policy.context().recorder() == null
+        && !allocation.writer().suspects().isEmpty()) {
       Device home = allocation.device();
       new Submission(policy.device().reaches(home) ? policy : home.root())
           .writing(allocation, /* whole= */ true)

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A copy that transposes: the source's shortest step is along its rows, and the output's along its
+ * A copy on a GPU that transposes: the source's shortest step is along its rows, and the output's along its
  * columns, the last axis. In either's order the other would use one element of each 32-byte sector.
  *
  * <p>So a block of 256 indices takes a tile of 32 rows by 64 columns. A warp takes 8 columns, and
@@ -58,15 +58,14 @@ record Tiles(Divisor across, Divisor down, long rows, long columns) {
         && !UnorderedScatters.overlap(source.data().open(), out.data().open());
   }
 
-  // A failed source would not stop an action from storing to a Java array.
+  // The CPU runs a gather several times as fast as it does an action.
   private static boolean isPlain(StreamPolicy policy, Grid<?> array) {
-    Allocation allocation = array.data().handle().allocation();
-    return !array.isEmpty()
+    return !policy.device().isHost()
+        && !array.isEmpty()
         && array.dtype().bytes() <= MAX_BYTES
         && array.data() instanceof StridedView
         && !Layouts.isGathered(array.layout())
-        && policy.device().reaches(allocation.device())
-        && (!allocation.device().isHost() || allocation.writer().hasSucceeded());
+        && policy.device().reaches(array.data().handle().allocation().device());
   }
 
   private static int rowAxis(Grid<?> source) {
@@ -87,9 +86,7 @@ record Tiles(Divisor across, Divisor down, long rows, long columns) {
                 Side.of(source.layout(), rowAxis),
                 MemoryView.owning(Scatters.bits(out.data().open())),
                 Side.of(out.layout(), rowAxis));
-    if (PlacedStores.isWhole(out.items())) {
-      PlacedStores.forgetFailures(policy, out.items());
-    }
+    PlacedStores.forgetFailuresIfWhole(policy, out.items());
     return Transforms.forEach(policy, Extent.of(tiles * THREADS), action);
   }
 

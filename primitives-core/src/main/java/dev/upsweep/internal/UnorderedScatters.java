@@ -38,20 +38,16 @@ public final class UnorderedScatters {
       return set(policy, PlacedStores.redirected(inputs, out), PlacedStores.memory(out));
     }
     Copies.requireStorable(inputs.get(0).type(), out);
-    return out.type().isRecord()
-        ? Scatters.set(policy, inputs, out)
-        : store(policy, inputs, out, /* whole= */ false);
+    if (out.type().isRecord()) {
+      return Scatters.set(policy, inputs, out);
+    }
+    return run(policy, Scatters.bits(inputs.get(0).converted(out.type())), inputs, storing(out), out);
   }
 
-  /**
-   * Stores each item. Records must not be {@linkplain Scatters#isWide wide}, or share an index.
-   *
-   * @param whole whether every element of the allocation gets one
-   */
-  static Job store(StreamPolicy policy, List<Node> inputs, Node out, boolean whole) {
+  /** Stores items that are in the output's type, as {@link Scatters#bits}. */
+  static Deposit<Object> storing(Node out) {
     MutableVec<Object> target = MemoryView.owning(Scatters.bits(out));
-    Node items = Scatters.bits(inputs.get(0).converted(out.type()));
-    return run(policy, items, inputs, (index, item) -> target.set(index, item), out, whole);
+    return (index, item) -> target.set(index, item);
   }
 
   public static <T> Pending combine(StreamPolicy policy, List<Node> inputs, Op<T> op, Node out) {
@@ -71,7 +67,7 @@ public final class UnorderedScatters {
     if (deposit == null) {
       deposit = (index, item) -> Updates.compareAndSwap(target, index, item, inlined);
     }
-    return run(policy, items, inputs, deposit, out, /* whole= */ false);
+    return run(policy, items, inputs, deposit, out);
   }
 
   /** An operator must not read what is being updated, or fail with a Java array half written. */
@@ -101,7 +97,7 @@ public final class UnorderedScatters {
   }
 
   private static <T> Job run(
-      StreamPolicy policy, Node items, List<Node> inputs, Deposit<T> deposit, Node out, boolean whole) {
+      StreamPolicy policy, Node items, List<Node> inputs, Deposit<T> deposit, Node out) {
     Node indices = Reorderings.checked(inputs.get(1), out);
     List<Node> pairs =
         inputs.size() < 3
@@ -120,14 +116,7 @@ public final class UnorderedScatters {
       boolean readFirst =
           isOnHost(out) || reads(operands -> Lowering.lower(pairs, -1, operands), out);
       List<Node> ready = readFirst ? pairs.stream().map(steps::evaluated).toList() : pairs;
-      return steps.store(
-          out,
-          () -> {
-            if (whole) {
-              PlacedStores.forgetFailures(policy, out);
-            }
-            return forEachPair(policy, ready, action);
-          });
+      return steps.store(out, () -> forEachPair(policy, ready, action));
     }
   }
 
@@ -135,7 +124,7 @@ public final class UnorderedScatters {
     return xs.where(mask, Node.constant(xs.type(), new long[] {otherwise}, xs.extent()));
   }
 
-  private static Job forEachPair(StreamPolicy policy, List<Node> pairs, UserFunction action) {
+  static Job forEachPair(StreamPolicy policy, List<Node> pairs, UserFunction action) {
     try (Call call = new Call(policy)) {
       Call.Span span = call.span(pairs.get(0).extent());
       Program.Builder program = new Program.Builder();

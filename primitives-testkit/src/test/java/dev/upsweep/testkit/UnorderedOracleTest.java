@@ -3,7 +3,10 @@ package dev.upsweep.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.upsweep.Atomic;
 import dev.upsweep.DType;
+import dev.upsweep.IndexAction;
+import dev.upsweep.Transform;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Ops;
@@ -128,6 +131,61 @@ class UnorderedOracleTest extends SavingCases {
         .isEqualTo(List.of(1L, 2L, 3L, 4L));
     assertCaught(spoilingTheFirstElement(bits -> 2), UnorderedOracleTest::setting);
     assertCaught(spoilingTheFirstElement(bits -> 0), UnorderedOracleTest::setting);
+  }
+
+  /** A call that runs an action on some counters, and gives all of them. */
+  private static Function<Policy, List<?>> acting(Function<MutableVec<Long>, IndexAction> action) {
+    return p -> {
+      MutableVec<Long> cells = p.allocate(DType.I64, ITEMS + 1);
+      Transform.forEach(p, ITEMS, action.apply(cells));
+      return cells.toList();
+    };
+  }
+
+  static Stream<Named<Function<Policy, List<?>>>> noticingTheOrder() {
+    return Stream.of(
+        Named.of(
+            "an old value as an operand",
+            acting(cells -> i -> Atomic.add(cells, i + 1, Atomic.add(cells, 0, 1L)))),
+        Named.of(
+            "two kinds of update",
+            acting(
+                cells ->
+                    i -> {
+                      Atomic.add(cells, 0, 1L);
+                      Atomic.max(cells, 0, 2 * i);
+                    })),
+        Named.of("a plain read", acting(cells -> i -> Atomic.add(cells, 0, cells.get(0) + i))));
+  }
+
+  @ParameterizedTest
+  @MethodSource("noticingTheOrder")
+  void anActionThatNoticesTheOrderOfItsUpdatesRaisesNoAlarm(Function<Policy, List<?>> call) {
+    assertThat(verified(backwards(0), call)).isNotEqualTo(call.apply(Policy.reference()));
+  }
+
+  @Test
+  void anActionMayNotLoseAnUpdate() {
+    assertThatExceptionOfType(Mismatch.class)
+        .isThrownBy(() -> verified(backwards(1), acting(cells -> i -> Atomic.add(cells, i % 4, i))));
+  }
+
+  @Test
+  void anIndexMayAddToAFloatManyTimes() {
+    Function<Policy, List<?>> call =
+        p -> {
+          MutableVec<Float> sum = p.allocate(DType.F32, 1);
+          Transform.forEach(
+              p,
+              2,
+              i -> {
+                for (int k = 0; k < ITEMS; k++) {
+                  Atomic.add(sum, 0, i == 0 ? 1e-4f : 7f);
+                }
+              });
+          return sum.toList();
+        };
+    assertThat(verified(backwards(0), call)).isNotEqualTo(call.apply(Policy.reference()));
   }
 
   @Test

@@ -14,6 +14,7 @@ final class Rounding {
   private double magnitude;
   private boolean overflowed;
   private long updates;
+  private long stores;
   private long lastIndex = -1;
 
   Rounding(Storage type, long first) {
@@ -28,6 +29,7 @@ final class Rounding {
   }
 
   void changed(long from, long to) {
+    stores++;
     if (Double.isFinite(value(to))) {
       magnitude += Math.abs(value(to) - value(from));
     } else if (Double.isFinite(value(from))) {
@@ -37,7 +39,8 @@ final class Rounding {
   }
 
   boolean explains(long expected, long actual) {
-    double error = updates * ulp(magnitude);
+    // One index of an action may make many updates.
+    double error = Math.max(updates, stores) * ulp(magnitude);
     if (overflowed || magnitude + error > largest()) {
       // Whether a partial sum overflows depends on the order.
       return true;

@@ -49,6 +49,10 @@ final class Stores {
   void noteAtomics(BoundFunction function) {
     for (Ir.Atomic atomic : Interpreter.instructions(function, Ir.Atomic.class).toList()) {
       Column column = function.captured().get(atomic.slot()).columns().get(0);
+      if (!AtomicUses.commute(function, column.buffer())) {
+        // They then count as reads and stores, whose order matters if indices share an element.
+        continue;
+      }
       Watched target = requireNonNull(of(column.buffer()));
       boolean hasOperator = atomic.operation() == AtomicOperation.COMPARE_AND_EXCHANGE;
       target.atomic = true;

@@ -1,0 +1,80 @@
+package dev.upsweep.testkit.oracle;
+
+import dev.upsweep.lambda.AtomicOperation;
+import dev.upsweep.lambda.Ir;
+import dev.upsweep.spi.BoundFunction;
+import dev.upsweep.spi.Buffer;
+import dev.upsweep.spi.Step;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Tells whether an action could notice the order of its atomic updates of a buffer. */
+final class AtomicUses {
+  private AtomicUses() {}
+
+  /** It cannot if they are of one kind, and it neither uses old values nor accesses it otherwise. */
+  static boolean commute(BoundFunction action, Buffer buffer) {
+    List<Ir.Atomic> all = Interpreter.instructions(action, Ir.Atomic.class).toList();
+    List<Ir.Store> stores = Interpreter.instructions(action, Ir.Store.class).toList();
+    boolean accessed =
+        Stream.concat(
+                stores.stream().map(Ir.Store::slot),
+                Interpreter.instructions(action, Ir.Load.class).map(Ir.Load::slot))
+            .anyMatch(slot -> touches(action.captured().get(slot), buffer));
+    if (accessed) {
+      return false;
+    }
+    List<Ir.Atomic> updates =
+        all.stream().filter(each -> touches(action.captured().get(each.slot()), buffer)).toList();
+    Set<AtomicOperation> kinds =
+        updates.stream().map(Ir.Atomic::operation).collect(Collectors.toSet());
+    if (kinds.contains(AtomicOperation.COMPARE_AND_EXCHANGE)) {
+      // The loop uses old values, so it must be the only effect: a read, and the exchange.
+      return all.size() == 2 && stores.isEmpty();
+    }
+    Set<Ir.Operand> used =
+        action.closure().get().function().blocks().stream()
+            .flatMap(AtomicUses::inputs)
+            .collect(Collectors.toSet());
+    return kinds.size() == 1 && updates.stream().map(Ir.Atomic::result).noneMatch(used::contains);
+  }
+
+  private static boolean touches(BoundFunction.Captured vector, Buffer buffer) {
+    return vector.item().steps().stream()
+        .map(Step::action)
+        .anyMatch(
+            step ->
+                step instanceof Step.Call call
+                    ? call.function().captured().stream().anyMatch(inner -> touches(inner, buffer))
+                    : step instanceof Step.Load load && load.column().buffer().equals(buffer));
+  }
+
+  private static Stream<Ir.Operand> inputs(Ir.Block block) {
+    return Stream.concat(
+        block.instructions().stream().flatMap(AtomicUses::inputs), inputs(block.exit()));
+  }
+
+  private static Stream<Ir.Operand> inputs(Ir.Instruction instruction) {
+    if (instruction instanceof Ir.Compute compute) {
+      return compute.operands().stream();
+    } else if (instruction instanceof Ir.Store store) {
+      return Stream.concat(Stream.of(store.index()), store.values().stream());
+    } else if (instruction instanceof Ir.Atomic atomic) {
+      return Stream.concat(Stream.of(atomic.index()), atomic.values().stream());
+    }
+    return instruction instanceof Ir.Load load ? Stream.of(load.index()) : Stream.of();
+  }
+
+  private static Stream<Ir.Operand> inputs(Ir.Exit exit) {
+    if (exit instanceof Ir.Jump jump) {
+      return jump.edge().arguments().stream();
+    } else if (exit instanceof Ir.Branch branch) {
+      return Stream.of(
+              List.of(branch.condition()), branch.ifTrue().arguments(), branch.ifFalse().arguments())
+          .flatMap(List::stream);
+    }
+    return exit instanceof Ir.Fail fail ? Stream.of(fail.first(), fail.second()) : Stream.of();
+  }
+}
