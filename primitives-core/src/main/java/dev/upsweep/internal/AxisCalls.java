@@ -32,15 +32,9 @@ public final class AxisCalls {
       throw new NoSuchElementException(
           "axis %d is empty, so its lines have no least or greatest item".formatted(axis));
     }
+    // A line's first item serves as its init, since counting it twice changes nothing.
     return reduce(
-        policy,
-        xs,
-        axis,
-        op,
-        lines -> {
-          Node places = lines.places(1);
-          return lines.at(places, Node.number(0).broadcast(places.extent()));
-        });
+        policy, xs, axis, op, lines -> lines.items().at(lines.groups(1, 1).map(Lines.Group::first)));
   }
 
   public static <T> NdArray<T> reduce(StreamPolicy policy, Grid<T> xs, int axis, T init, Op<T> op) {

@@ -2,6 +2,7 @@ package dev.upsweep.internal;
 
 import dev.upsweep.Fn3;
 import dev.upsweep.Op;
+import dev.upsweep.internal.Lines.Group;
 import dev.upsweep.internal.Lines.Place;
 import dev.upsweep.spi.BuiltIn;
 import dev.upsweep.spi.ElementType;
@@ -67,19 +68,20 @@ final class LineTrees {
 
   /** {@code R} of each of the first groups of so many rows, which is a power of two. */
   private Node totals(Lines lines, long groups, int rows) {
-    Node places = lines.places(groups);
-    return tree(lines, places, places.map((Place place) -> place.row() * rows), 0, rows);
+    return tree(lines, lines.groups(groups, rows), 0, rows);
   }
 
-  private Node tree(Lines lines, Node places, Node starts, int from, int rows) {
+  private Node tree(Lines lines, Node groups, int from, int rows) {
     if (rows == 1) {
-      return lines.at(places, plus(starts, from));
+      long skipped = from * lines.inner();
+      return lines.items().at(groups.map((Group g) -> Math.min(g.first() + skipped, g.last())));
     }
     int half = rows / 2;
+    long right = (from + half) * lines.inner();
     return combined(
-        tree(lines, places, starts, from, half),
-        tree(lines, places, starts, from + half, half),
-        eitherOf(starts, lines.length() - from - half, BOTH, LEFT));
+        tree(lines, groups, from, half),
+        tree(lines, groups, from + half, half),
+        groups.map((Group g) -> (long) (g.first() + right <= g.last() ? BOTH : LEFT)));
   }
 
   /**

@@ -8,6 +8,9 @@ record Lines(Node items, long outer, long length, long inner) {
   /** Which line an item is in, and where in it. */
   record Place(long outer, long row, long inner) {}
 
+  /** The indices of the item that starts a group of rows, and of the last one of its line. */
+  record Group(long first, long last) {}
+
   static Lines of(Node items, long[] shape, int axis) {
     long outer = 1;
     long inner = 1;
@@ -37,6 +40,18 @@ record Lines(Node items, long outer, long length, long inner) {
               long band = across.quotient(index);
               long plane = down.quotient(band);
               return new Place(plane, band - plane * down.value(), index - band * across.value());
+            });
+  }
+
+  /** The first groups of so many rows of each line, laid out as lines of their own. */
+  Node groups(long groups, int rows) {
+    long height = length;
+    long width = inner;
+    return places(groups)
+        .map(
+            (Place place) -> {
+              long top = place.outer() * height * width + place.inner();
+              return new Group(top + place.row() * rows * width, top + (height - 1) * width);
             });
   }
 

@@ -2,7 +2,9 @@ package dev.upsweep.testkit.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upsweep.Along;
 import dev.upsweep.DType;
+import dev.upsweep.NdArray;
 import dev.upsweep.Histogram;
 import dev.upsweep.IndexFn;
 import dev.upsweep.Merge;
@@ -62,6 +64,19 @@ public abstract class ScaleContract extends Contract {
     long from = limit - 5;
     Transform.fill(p, xs.slice(from, last), -1);
     assertItems(xs, size, i -> i >= from && i < last ? -1 : i >> 3);
+  }
+
+  @Test
+  void arrays() {
+    long rows = 70;
+    long columns = size / rows;
+    NdArray<Integer> a = NdArray.of(marks().slice(0, rows * columns), rows, columns);
+    try (NdArray<Integer> copy = NdArray.copyOf(p, a.transpose())) {
+      assertItems(copy.flat(), a.size(), i -> (long) mark(i % rows * columns + i / rows));
+    }
+    Transform.forEach(p, a.shape(), (i, j) -> a.set(i, j, (int) (i + j)));
+    assertItems(Along.max(p, a, 0).flat(), columns, j -> j + rows - 1);
+    assertItems(Along.max(p, a, 1).flat(), rows, i -> i + columns - 1);
   }
 
   @Test
