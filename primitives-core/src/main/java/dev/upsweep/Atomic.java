@@ -36,7 +36,8 @@ public final class Atomic {
     return add(grid.data(), grid.layout().position(i, j, k), value);
   }
 
-  public static <T extends Number> T add(NdArray<T> target, long i, long j, long k, long l, T value) {
+  public static <T extends Number> T add(
+      NdArray<T> target, long i, long j, long k, long l, T value) {
     Grid<T> grid = Grid.of(target, "target");
     return add(grid.data(), grid.layout().position(i, j, k, l), value);
   }
@@ -61,7 +62,8 @@ public final class Atomic {
     return subtract(grid.data(), grid.layout().position(i, j, k), value);
   }
 
-  public static <T extends Number> T subtract(NdArray<T> target, long i, long j, long k, long l, T value) {
+  public static <T extends Number> T subtract(
+      NdArray<T> target, long i, long j, long k, long l, T value) {
     Grid<T> grid = Grid.of(target, "target");
     return subtract(grid.data(), grid.layout().position(i, j, k, l), value);
   }
@@ -86,7 +88,8 @@ public final class Atomic {
     return min(grid.data(), grid.layout().position(i, j, k), value);
   }
 
-  public static <T extends Number> T min(NdArray<T> target, long i, long j, long k, long l, T value) {
+  public static <T extends Number> T min(
+      NdArray<T> target, long i, long j, long k, long l, T value) {
     Grid<T> grid = Grid.of(target, "target");
     return min(grid.data(), grid.layout().position(i, j, k, l), value);
   }
@@ -111,7 +114,8 @@ public final class Atomic {
     return max(grid.data(), grid.layout().position(i, j, k), value);
   }
 
-  public static <T extends Number> T max(NdArray<T> target, long i, long j, long k, long l, T value) {
+  public static <T extends Number> T max(
+      NdArray<T> target, long i, long j, long k, long l, T value) {
     Grid<T> grid = Grid.of(target, "target");
     return max(grid.data(), grid.layout().position(i, j, k, l), value);
   }
@@ -120,26 +124,31 @@ public final class Atomic {
    * Adds to one component of a record of floats, and returns what that was. Components count from
    * 0, depth first through nested records. The record's constructor does not run.
    */
-  public static <R extends Record> float addToComponent(MutableVec<R> target, long index, int component, float value) {
+  public static <R extends Record> float addToComponent(
+      MutableVec<R> target, long index, int component, float value) {
     return Updates.addToComponent(target, index, component, value);
   }
 
-  public static <R extends Record> float addToComponent(NdArray<R> target, long i, int component, float value) {
+  public static <R extends Record> float addToComponent(
+      NdArray<R> target, long i, int component, float value) {
     Grid<R> grid = Grid.of(target, "target");
     return addToComponent(grid.data(), grid.layout().position(i), component, value);
   }
 
-  public static <R extends Record> float addToComponent(NdArray<R> target, long i, long j, int component, float value) {
+  public static <R extends Record> float addToComponent(
+      NdArray<R> target, long i, long j, int component, float value) {
     Grid<R> grid = Grid.of(target, "target");
     return addToComponent(grid.data(), grid.layout().position(i, j), component, value);
   }
 
-  public static <R extends Record> float addToComponent(NdArray<R> target, long i, long j, long k, int component, float value) {
+  public static <R extends Record> float addToComponent(
+      NdArray<R> target, long i, long j, long k, int component, float value) {
     Grid<R> grid = Grid.of(target, "target");
     return addToComponent(grid.data(), grid.layout().position(i, j, k), component, value);
   }
 
-  public static <R extends Record> float addToComponent(NdArray<R> target, long i, long j, long k, long l, int component, float value) {
+  public static <R extends Record> float addToComponent(
+      NdArray<R> target, long i, long j, long k, long l, int component, float value) {
     Grid<R> grid = Grid.of(target, "target");
     return addToComponent(grid.data(), grid.layout().position(i, j, k, l), component, value);
   }

@@ -54,7 +54,9 @@ public final class Transform {
     return GridActions.forEach(StreamPolicy.of(p), shape, action);
   }
 
-  /** As {@link #forEach(Policy, long, IndexAction)}, for the indices of a shape of three extents. */
+  /**
+   * As {@link #forEach(Policy, long, IndexAction)}, for the indices of a shape of three extents.
+   */
   public static Pending forEach(Policy p, long[] shape, IndexAction3 action) {
     return GridActions.forEach(StreamPolicy.of(p), shape, action);
   }

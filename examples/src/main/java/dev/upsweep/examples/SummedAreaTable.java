@@ -34,7 +34,8 @@ public final class SummedAreaTable {
       long left = Math.max(x - radius, 0);
       long bottom = Math.min(y + radius + 1, sums.extent(0));
       long right = Math.min(x + radius + 1, sums.extent(1));
-      int sum = before(bottom, right) - before(top, right) - before(bottom, left) + before(top, left);
+      int sum =
+          before(bottom, right) - before(top, right) - before(bottom, left) + before(top, left);
       return sum / (int) ((bottom - top) * (right - left));
     }
 
@@ -63,7 +64,8 @@ public final class SummedAreaTable {
     int[] expected = new int[pixels.length];
     Arrays.setAll(expected, i -> meanByLoops(pixels, i / WIDTH, i % WIDTH));
     Verdict verdict = new Verdict(System.out);
-    verdict.check("every pixel is the mean that plain loops find", Arrays.equals(blurred, expected));
+    verdict.check(
+        "every pixel is the mean that plain loops find", Arrays.equals(blurred, expected));
     System.exit(verdict.conclude());
   }
 

@@ -21,7 +21,8 @@ record Programs(Processes processes, Options options) {
     for (String sized : List.of("BreadthFirstSearch", "SparseProduct", "SuffixArray")) {
       examples.add(options.onGpu() ? sized + " 10000000" : sized);
     }
-    examples.addAll(List.of("TpchQuery1", "TpchQuery6", "MeanAndVariance", "MovingAverage", "SummedAreaTable"));
+    examples.addAll(
+        List.of("TpchQuery1", "TpchQuery6", "MeanAndVariance", "MovingAverage", "SummedAreaTable"));
     examples.removeIf(example -> !options.matches("--examples", example));
     Instant deadline = Instant.now().plus(options.timeout(Part.EXAMPLES));
     List<Callable<Exit>> runs = new ArrayList<>();

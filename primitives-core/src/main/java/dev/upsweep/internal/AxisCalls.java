@@ -34,7 +34,11 @@ public final class AxisCalls {
     }
     // A line's first item serves as its init, since counting it twice changes nothing.
     return reduce(
-        policy, xs, axis, op, lines -> lines.items().at(lines.groups(1, 1).map(Lines.Group::first)));
+        policy,
+        xs,
+        axis,
+        op,
+        lines -> lines.items().at(lines.groups(1, 1).map(Lines.Group::first)));
   }
 
   public static <T> NdArray<T> reduce(StreamPolicy policy, Grid<T> xs, int axis, T init, Op<T> op) {
@@ -60,7 +64,12 @@ public final class AxisCalls {
         totals =
             steps.temporary(
                 SegmentedReductions.reduce(
-                        steps, lines.items(), boundaries, inits.apply(lines), op, Destination.fresh())
+                        steps,
+                        lines.items(),
+                        boundaries,
+                        inits.apply(lines),
+                        op,
+                        Destination.fresh())
                     .node());
       } else {
         LineTrees trees = new LineTrees(steps, type, op);
@@ -137,6 +146,9 @@ public final class AxisCalls {
   private static long[] without(long[] shape, int axis) {
     return shape.length == 1
         ? new long[] {1}
-        : IntStream.range(0, shape.length).filter(n -> n != axis).mapToLong(n -> shape[n]).toArray();
+        : IntStream.range(0, shape.length)
+            .filter(n -> n != axis)
+            .mapToLong(n -> shape[n])
+            .toArray();
   }
 }

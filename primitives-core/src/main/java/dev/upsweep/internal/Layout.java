@@ -85,7 +85,12 @@ public record Layout(
     if (second == null) {
       throw new IllegalArgumentException("an array of rank 1 has no sub-arrays: use get or slice");
     }
-    return new Layout(offset + distance(0, index), second, third, fourth, null);
+    return new Layout(
+        offset + distance(0, index),
+        /* first= */ second,
+        /* second= */ third,
+        /* third= */ fourth,
+        /* fourth= */ null);
   }
 
   Layout slice(int number, long from, long to, long step) {

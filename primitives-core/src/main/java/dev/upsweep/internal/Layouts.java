@@ -68,7 +68,9 @@ final class Layouts {
     }
     return of(
         offset,
-        IntStream.range(0, shape.length).mapToObj(n -> Axis.strided(shape[n], strides[n])).toList());
+        IntStream.range(0, shape.length)
+            .mapToObj(n -> Axis.strided(shape[n], strides[n]))
+            .toList());
   }
 
   private static boolean fits(long offset, long[] shape, long[] strides, long length) {

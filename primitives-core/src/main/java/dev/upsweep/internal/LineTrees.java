@@ -107,7 +107,9 @@ final class LineTrees {
     if (whole > 0) {
       Lines totals = lines.with(steps.evaluated(totals(lines, whole, SCANNED_ROWS)), whole);
       Node upper =
-          lines.with(steps.evaluated(prefixes(totals, init, 1)), whole).at(places, plus(groups, -1));
+          lines
+              .with(steps.evaluated(prefixes(totals, init, 1)), whole)
+              .at(places, plus(groups, -1));
       before = before == null ? upper : combined(before, upper, eitherOf(groups, 1, LEFT, RIGHT));
     }
     if (before != null) {

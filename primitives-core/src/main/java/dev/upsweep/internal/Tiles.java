@@ -7,8 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A copy on a GPU that transposes: the source's shortest step is along its rows, and the output's along its
- * columns, the last axis. In either's order the other would use one element of each 32-byte sector.
+ * A copy on a GPU that transposes: the source's shortest step is along its rows, and the output's
+ * along its columns, the last axis. In either's order the other would use one element of each
+ * 32-byte sector.
  *
  * <p>So a block of 256 indices takes a tile of 32 rows by 64 columns. A warp takes 8 columns, and
  * at each step 4 rows of them: it stores whole sectors, and its eight loads, all made before the

@@ -41,7 +41,8 @@ public final class UnorderedScatters {
     if (out.type().isRecord()) {
       return Scatters.set(policy, inputs, out);
     }
-    return run(policy, Scatters.bits(inputs.get(0).converted(out.type())), inputs, storing(out), out);
+    return run(
+        policy, Scatters.bits(inputs.get(0).converted(out.type())), inputs, storing(out), out);
   }
 
   /** Stores items that are in the output's type, as {@link Scatters#bits}. */

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.upsweep.Atomic;
 import dev.upsweep.DType;
 import dev.upsweep.IndexAction;
-import dev.upsweep.Transform;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Ops;
 import dev.upsweep.Policy;
 import dev.upsweep.Scatter;
 import dev.upsweep.Scope;
+import dev.upsweep.Transform;
 import dev.upsweep.Vec;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Command;
@@ -167,7 +167,8 @@ class UnorderedOracleTest extends SavingCases {
   @Test
   void anActionMayNotLoseAnUpdate() {
     assertThatExceptionOfType(Mismatch.class)
-        .isThrownBy(() -> verified(backwards(1), acting(cells -> i -> Atomic.add(cells, i % 4, i))));
+        .isThrownBy(
+            () -> verified(backwards(1), acting(cells -> i -> Atomic.add(cells, i % 4, i))));
   }
 
   @Test

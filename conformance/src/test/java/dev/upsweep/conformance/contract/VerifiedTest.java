@@ -4,9 +4,9 @@ import dev.upsweep.Policy;
 import dev.upsweep.testkit.OnPolicies;
 import dev.upsweep.testkit.Oracle;
 import dev.upsweep.testkit.contract.AtomicContract;
-import dev.upsweep.testkit.contract.FlatArrayContract;
 import dev.upsweep.testkit.contract.CompositionContract;
 import dev.upsweep.testkit.contract.FailureContract;
+import dev.upsweep.testkit.contract.FlatArrayContract;
 import dev.upsweep.testkit.contract.FunctionContract;
 import org.junit.jupiter.api.Nested;
 

@@ -11,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsExceptio
 import dev.upsweep.Along;
 import dev.upsweep.DType;
 import dev.upsweep.NdArray;
-import dev.upsweep.Op;
 import dev.upsweep.Ops;
 import dev.upsweep.Order;
 import dev.upsweep.Vec;
@@ -31,9 +30,6 @@ import org.junit.jupiter.api.Test;
 
 /** Each line along an axis gets what the contract defines for it alone. */
 public abstract class AlongContract extends Contract {
-  /** Not associative, so that any other bracketing, order or padding shows in every bit. */
-  private static final Op<Long> TRACE = (a, b) -> Long.rotateLeft(a, 7) * 31 + b * 0x9E3779B1L + 1;
-
   /** Around each size of group and level of the trees. */
   private static final List<Integer> LENGTHS =
       List.of(0, 1, 2, 3, 4, 5, 7, 8, 15, 16, 17, 31, 32, 33, 64, 100, 256, 257, 1_001);
@@ -49,7 +45,8 @@ public abstract class AlongContract extends Contract {
       shape.remove(axis);
       assertThat(actual.shape())
           .isEqualTo(shape.isEmpty() ? new long[] {1} : model.reshape(shape).extents());
-      assertValues(actual.reshape(actual.size()).flat(), lines(axis).stream().map(meaning).toList());
+      assertValues(
+          actual.reshape(actual.size()).flat(), lines(axis).stream().map(meaning).toList());
     }
 
     void assertMapped(NdArray<T> actual, int axis, UnaryOperator<List<T>> meaning) {
@@ -83,6 +80,11 @@ public abstract class AlongContract extends Contract {
     }
   }
 
+  /** Not associative, so that any other bracketing, order or padding shows in the result. */
+  private static long trace(long a, long b) {
+    return Long.rotateLeft(a, 7) * 31 + b * 0x9E3779B1L + 1;
+  }
+
   /** Floats whose sums round differently in each grouping. */
   private static float rounding(int i) {
     return (i * 7_919 % 1_013 - 500) / 7f * (1 << i % 11);
@@ -109,7 +111,9 @@ public abstract class AlongContract extends Contract {
         i -> (long) i,
         c ->
             c.assertReduced(
-                Along.reduce(p, c.array(), 1, 5L, TRACE), 1, l -> Definitions.reduce(l, 5L, TRACE)));
+                Along.reduce(p, c.array(), 1, 5L, AlongContract::trace),
+                1,
+                l -> Definitions.reduce(l, 5L, AlongContract::trace)));
   }
 
   @Test

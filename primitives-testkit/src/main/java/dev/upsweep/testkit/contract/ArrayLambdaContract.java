@@ -43,8 +43,11 @@ public abstract class ArrayLambdaContract extends Contract {
     NdArray<Long> c = a.reshape(105, 2);
     NdArray<Long> d = a.reshape(210);
     Transform.forEach(
-        p, a.shape(), (i, j, k, l) -> a.set(i, j, k, l, a.get(i, j, k, l) + ((i * 5 + j) * 7 + k) * 2 + l));
-    Transform.forEach(p, b.shape(), (i, j, k) -> b.set(i, j, k, b.get(i, j, k) + (i * 7 + j) * 2 + k));
+        p,
+        a.shape(),
+        (i, j, k, l) -> a.set(i, j, k, l, a.get(i, j, k, l) + ((i * 5 + j) * 7 + k) * 2 + l));
+    Transform.forEach(
+        p, b.shape(), (i, j, k) -> b.set(i, j, k, b.get(i, j, k) + (i * 7 + j) * 2 + k));
     Transform.forEach(p, c.shape(), (i, j) -> c.set(i, j, c.get(i, j) + i * 2 + j));
     Transform.forEach(p, d.shape(), i -> d.set(i, d.get(i) + i));
     assertValues(a.flat(), listOf(210, i -> 4L * i));
@@ -116,7 +119,8 @@ public abstract class ArrayLambdaContract extends Contract {
     Step step =
         new Step(
             new Field(NdArray.of(counting(6), 2, 3), 10), NdArray.allocate(p, DType.I32, 3, 2));
-    Transform.forEach(p, step.to().shape(), (i, j) -> step.to().set(i, j, step.from().scaled(j, i)));
+    Transform.forEach(
+        p, step.to().shape(), (i, j) -> step.to().set(i, j, step.from().scaled(j, i)));
     assertValues(step.to().flat(), List.of(0, 30, 10, 40, 20, 50));
   }
 
@@ -126,7 +130,8 @@ public abstract class ArrayLambdaContract extends Contract {
     NdArray<Integer> a = NdArray.of(counting(120), 2, 3, 4, 5);
     long[] at = new long[4];
     at[axis] = index;
-    String message = "Index %d out of bounds for axis %d of extent %d".formatted(index, axis, extent);
+    String message =
+        "Index %d out of bounds for axis %d of extent %d".formatted(index, axis, extent);
     assertThatIndexOutOfBoundsException()
         .isThrownBy(p.copyOf(Vec.tabulate(1, i -> a.get(at[0], at[1], at[2], at[3])))::await)
         .withMessageStartingWith(message);
@@ -169,7 +174,8 @@ public abstract class ArrayLambdaContract extends Contract {
   @MethodSource("numbers")
   <T extends Number> void lowerBoundFollowsTheNaturalOrderInARange(Storage<T> type) {
     Items<T> needles = Distribution.SPECIAL.generate(type, 60, 1);
-    List<T> ordered = Distribution.SPECIAL.generate(type, 40, 2).stream().sorted(type.order()).toList();
+    List<T> ordered =
+        Distribution.SPECIAL.generate(type, 40, 2).stream().sorted(type.order()).toList();
     List<T> items = new ArrayList<>(needles.subList(0, 5));
     items.addAll(ordered);
     items.addAll(needles.subList(5, 9));
@@ -192,7 +198,8 @@ public abstract class ArrayLambdaContract extends Contract {
 
     Vec<Integer> sorted = counting(3);
     assertValues(
-        p.copyOf(Vec.tabulate(4, i -> Search.lowerBound(sorted, i, i, 1))), List.of(0L, 1L, 2L, 3L));
+        p.copyOf(Vec.tabulate(4, i -> Search.lowerBound(sorted, i, i, 1))),
+        List.of(0L, 1L, 2L, 3L));
     assertThatIndexOutOfBoundsException()
         .isThrownBy(p.copyOf(Vec.tabulate(1, i -> Search.lowerBound(sorted, i, 4, 0)))::await)
         .withMessageStartingWith("Range end 4 out of bounds for length 3");

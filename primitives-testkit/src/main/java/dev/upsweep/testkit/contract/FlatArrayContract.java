@@ -76,7 +76,9 @@ public abstract class FlatArrayContract extends Contract {
     assertThat(Reduce.sum(p, xs).join()).isEqualTo(items.stream().mapToInt(x -> x).sum());
     assertValues(Sort.keys(p, xs), items.stream().sorted().toList());
     assertValues(Select.where(p, xs, x -> x > 30), items.stream().filter(x -> x > 30).toList());
-    assertValues(p.copyOf(Vec.tabulate(6, i -> xs.get(xs.size() - 1 - i))), listOf(6, i -> items.get(5 - i)));
+    assertValues(
+        p.copyOf(Vec.tabulate(6, i -> xs.get(xs.size() - 1 - i))),
+        listOf(6, i -> items.get(5 - i)));
     assertValues(xs.reinterpret(DType.U32), listOf(6, i -> (long) items.get(i)));
   }
 
@@ -143,7 +145,8 @@ public abstract class FlatArrayContract extends Contract {
     MutableVec<Integer> xs = View.GATHERED.of(p, vector);
     Scatter.set(p, ints(1, 2, 3), ints(2, 0, 4), xs);
     assertValues(vector, List.of(0, 0, 0, 2, 3, 0, 0, 0));
-    Scatter.combine(p, ints(10, 20, 30), ints(0, 2, 99), booleans(true, true, false), Ops.sum(), xs);
+    Scatter.combine(
+        p, ints(10, 20, 30), ints(0, 2, 99), booleans(true, true, false), Ops.sum(), xs);
     assertValues(vector, List.of(0, 0, 0, 32, 3, 0, 0, 0));
     Scatter.setUnordered(p, ints(5), ints(1), xs);
     Scatter.combineUnordered(p, ints(6, 7), ints(3, 5), Ops.sum(), xs);

@@ -190,7 +190,8 @@ public abstract class NdArrayContract extends Contract {
         (p, sample) -> {
           Input<T> xs = source.create(p, sample);
           NdArray<T> a = NdArray.of(p.copyOf(xs.vec()), 35, 20);
-          List<T> transposed = xs.pick(IntStream.range(0, 700).map(i -> i % 35 * 20 + i / 35).toArray());
+          List<T> transposed =
+              xs.pick(IntStream.range(0, 700).map(i -> i % 35 * 20 + i / 35).toArray());
           assertSameItems(p, NdArray.copyOf(p, a.transpose()).flat(), transposed);
 
           NdArray<T> out = NdArray.allocate(p, a.dtype(), 20, 35);
@@ -210,7 +211,8 @@ public abstract class NdArrayContract extends Contract {
   void javaArraysAreReadAndWrittenInPlace() {
     int[] source = IntStream.range(0, 600).toArray();
     int[] out = new int[600];
-    Transform.copy(p, NdArray.of(Vec.of(source), 30, 20).transpose(), NdArray.of(Vec.of(out), 20, 30));
+    Transform.copy(
+        p, NdArray.of(Vec.of(source), 30, 20).transpose(), NdArray.of(Vec.of(out), 20, 30));
     assertThat(out).isEqualTo(IntStream.range(0, 600).map(i -> i % 30 * 20 + i / 30).toArray());
 
     int[] small = {1, 2, 3, 4, 5, 6};

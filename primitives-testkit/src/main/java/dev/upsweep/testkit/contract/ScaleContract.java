@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upsweep.Along;
 import dev.upsweep.DType;
-import dev.upsweep.NdArray;
 import dev.upsweep.Histogram;
 import dev.upsweep.IndexFn;
 import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
+import dev.upsweep.NdArray;
 import dev.upsweep.Ops;
 import dev.upsweep.Order;
 import dev.upsweep.Partition;

@@ -14,7 +14,9 @@ import java.util.stream.Stream;
 final class AtomicUses {
   private AtomicUses() {}
 
-  /** It cannot if they are of one kind, and it neither uses old values nor accesses it otherwise. */
+  /**
+   * It cannot if they are of one kind, and it neither uses old values nor accesses it otherwise.
+   */
   static boolean commute(BoundFunction action, Buffer buffer) {
     List<Ir.Atomic> all = Interpreter.instructions(action, Ir.Atomic.class).toList();
     List<Ir.Store> stores = Interpreter.instructions(action, Ir.Store.class).toList();
@@ -72,7 +74,9 @@ final class AtomicUses {
       return jump.edge().arguments().stream();
     } else if (exit instanceof Ir.Branch branch) {
       return Stream.of(
-              List.of(branch.condition()), branch.ifTrue().arguments(), branch.ifFalse().arguments())
+              List.of(branch.condition()),
+              branch.ifTrue().arguments(),
+              branch.ifFalse().arguments())
           .flatMap(List::stream);
     }
     return exit instanceof Ir.Fail fail ? Stream.of(fail.first(), fail.second()) : Stream.of();
