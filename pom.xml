@@ -29,7 +29,9 @@
     <module>primitives-all</module>
     <module>primitives-spark</module>
     <module>conformance</module>
+    <module>doctor</module>
     <module>examples</module>
+    <module>examples-arrow</module>
     <module>benchmarks</module>
     <module>gpu-bundle</module>
   </modules>
@@ -40,6 +42,14 @@
     <!-- Makes -Dtest=OneClass work across the reactor. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <errorprone.options />
+    <!-- The same classes make the same jar, whichever build packs them. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+
+    <!-- True in the modules that users never depend on. -->
+    <upsweep.unpublished>false</upsweep.unpublished>
+    <maven.install.skip>${upsweep.unpublished}</maven.install.skip>
+    <maven.source.skip>${upsweep.unpublished}</maven.source.skip>
+    <maven.javadoc.skip>${upsweep.unpublished}</maven.javadoc.skip>
   </properties>
 
   <dependencyManagement>
@@ -189,6 +199,10 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
           <executions>
@@ -217,6 +231,14 @@
     </pluginManagement>
     <plugins>
       <plugin>
+        <!-- This pom has no product either, but a plain "mvn install" leaves poms that name it. -->
+        <artifactId>maven-install-plugin</artifactId>
+        <inherited>false</inherited>
+        <configuration>
+          <skip>false</skip>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -225,6 +247,8 @@
             <includes>
               <include>src/*/java/**/*.java</include>
               <include>sample/src/*/java/**/*.java</include>
+              <include>scripts/api/*.java</include>
+              <include>scripts/consumer/src/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.28.0</version>
@@ -236,6 +260,84 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>tests-only</id>
+      <activation>
+        <file>
+          <missing>src/main</missing>
+        </file>
+      </activation>
+      <properties>
+        <upsweep.unpublished>true</upsweep.unpublished>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Javadoc is made on the class path wherever the code is compiled on it. -->
+      <id>no-module-descriptor</id>
+      <activation>
+        <file>
+          <missing>src/main/java/module-info.java</missing>
+        </file>
+      </activation>
+      <properties>
+        <legacyMode>true</legacyMode>
+      </properties>
+    </profile>
+    <profile>
+      <!-- What scripts/install adds: sources, Javadoc, and poms with no parent, property or profile. -->
+      <id>publish</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <!-- A member whose name says it all needs no comment. JavadocTest checks the types. -->
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>*.internal,*.internal.*,*.spi,*.spi.*,dev.upsweep.testkit.*</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.8.0</version>
+            <configuration>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <pomElements>
+                <description>resolve</description>
+              </pomElements>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- What CI runs: the formatter's check, Error Prone, NullAway, and every warning an error. -->
       <id>strict</id>

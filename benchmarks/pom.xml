@@ -25,6 +25,7 @@
   </dependencies>
 
   <properties>
+    <upsweep.unpublished>true</upsweep.unpublished>
     <jmh.version>1.37</jmh.version>
     <errorprone.options>-XepExcludedPaths:.*/jmh_generated/.*</errorprone.options>
   </properties>

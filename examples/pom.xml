@@ -12,6 +12,10 @@
   <artifactId>examples</artifactId>
   <description>Programs that a user would write.</description>
 
+  <properties>
+    <upsweep.unpublished>true</upsweep.unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.upsweep</groupId>

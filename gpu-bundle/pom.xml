@@ -12,6 +12,10 @@
   <artifactId>gpu-bundle</artifactId>
   <description>Runs the tests, examples and benchmarks on a machine that has only a driver.</description>
 
+  <properties>
+    <upsweep.unpublished>true</upsweep.unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.junit.platform</groupId>

@@ -38,6 +38,13 @@
   <build>
     <plugins>
       <plugin>
+        <!-- Beside its dependencies, so that the folder is a whole class path or module path. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
@@ -56,6 +63,22 @@
         </executions>
       </plugin>
     </plugins>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <!-- This module has no classes, so its Javadoc is the API's. -->
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <configuration>
+            <sourcepath>${project.basedir}/../primitives-core/src/main/java/dev/upsweep</sourcepath>
+            <sourceFileIncludes>
+              <include>*.java</include>
+            </sourceFileIncludes>
+            <legacyMode>true</legacyMode>
+            <doctitle>Upsweep ${project.version}</doctitle>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
   </build>
 
   <profiles>

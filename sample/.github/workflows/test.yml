@@ -25,7 +25,7 @@ jobs:
         run: |
           scripts/install-nvcc
           echo "$PWD/.toolchain/bin" >> "$GITHUB_PATH"
-          mvn -B install -DskipTests -pl primitives-all,primitives-testkit -am
+          scripts/install
       - name: Test
         run: >-
           mvn -B verify -Dupsweep.verify=true -Dupsweep.rehearse=true

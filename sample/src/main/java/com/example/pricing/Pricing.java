@@ -12,6 +12,7 @@ import org.jspecify.annotations.NullMarked;
 /** A pipeline that takes its policy as an argument, so that a test can choose it. */
 @NullMarked
 public final class Pricing {
+  /** An amount that falls due some days from now. */
   public record Payment(int day, float amount) {}
 
   /** The first and last day of some payments. */

@@ -1,0 +1,6 @@
+module com.example.consumer {
+  requires dev.upsweep.all;
+
+  opens com.example.consumer to
+      dev.upsweep.lambda;
+}
