@@ -84,7 +84,7 @@ public final class Doctor {
   }
 
   private void cards(Gpus gpus, PackedKernels kernels) {
-    findings.fact("Driver", "no version is known, since no card could be opened");
+    findings.fact("Driver", "unknown; see below");
     int count;
     try {
       count = gpus.count().getAsInt();
