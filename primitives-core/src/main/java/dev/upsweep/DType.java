@@ -4,12 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upsweep.lambda.ValueType;
 import dev.upsweep.spi.Storage;
+import java.io.InvalidObjectException;
+import java.io.Serializable;
+import java.util.stream.Stream;
 
 /**
  * How elements are stored. {@code T} is what Java code sees, and what arithmetic is done in: narrow
- * types widen when read, and only a store narrows them again. There is one instance a type.
+ * types widen when read, and only a store narrows them again. There is one instance a type, also
+ * after serialization.
  */
-public final class DType<T> {
+public final class DType<T> implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** One byte, of which anything but 0 is true. */
   public static final DType<Boolean> BOOL = new DType<>("BOOL", Boolean.class, 1);
 
@@ -74,6 +80,16 @@ public final class DType<T> {
   /** The bytes that one element takes in memory. */
   public int bytes() {
     return bytes;
+  }
+
+  private Object readResolve() throws InvalidObjectException {
+    if (javaType.isRecord()) {
+      return RECORDS.get(javaType);
+    }
+    return Stream.of(BOOL, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64)
+        .filter(type -> type.name.equals(name))
+        .findFirst()
+        .orElseThrow(() -> new InvalidObjectException("there is no element type " + name));
   }
 
   @Override

@@ -3,14 +3,25 @@ package dev.upsweep;
 import static java.util.Objects.requireNonNull;
 
 import dev.upsweep.internal.Ordering;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A comparator, or a direction through the natural order of items or of their keys. That is {@code
  * Arrays.sort}'s: -0.0 before 0.0, all NaNs equal and greatest, false before true. Records compare
- * component by component.
+ * component by component. An order is serializable if what its functions capture is.
  */
-public final class Order<T> {
-  private final Ordering ordering;
+public final class Order<T> implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private record Serialized(@Nullable Fn<?, ?> key, boolean descending, @Nullable Cmp<?> comparator)
+      implements Serializable {
+    private Object readResolve() {
+      return new Order<>(new Ordering(key, descending, comparator));
+    }
+  }
+
+  private final transient Ordering ordering;
 
   private Order(Ordering ordering) {
     this.ordering = ordering;
@@ -45,6 +56,10 @@ public final class Order<T> {
 
   static Ordering of(Order<?> order) {
     return requireNonNull(order, "order").ordering;
+  }
+
+  private Object writeReplace() {
+    return new Serialized(ordering.key(), ordering.descending(), ordering.custom());
   }
 
   @Override
