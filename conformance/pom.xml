@@ -24,6 +24,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Without Spark, which is provided, and which the code for blocks must not need. -->
+      <groupId>dev.upsweep</groupId>
+      <artifactId>primitives-spark</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.upsweep</groupId>
       <artifactId>primitives-cuda</artifactId>
       <version>${project.version}</version>

@@ -30,7 +30,7 @@ import org.junit.platform.launcher.listeners.TestExecutionSummary;
  *
  * @param line the line of the block's opening fence
  */
-record Snippet(String page, int line, String code, Optional<String> output) {
+public record Snippet(String page, int line, String code, Optional<String> output) {
   private static final String BODY = "[ \\t]*\\n((?s:.*?))^ *```[ \\t]*$";
   private static final Pattern BLOCK =
       Pattern.compile(
@@ -44,9 +44,9 @@ record Snippet(String page, int line, String code, Optional<String> output) {
       "import dev.upsweep.*; import java.util.*; import java.util.concurrent.*; import java.nio.*;"
           + " import java.time.*;";
   private static final String HEADER =
-      "public class Page { public static void run() throws Exception {";
+      "public class %s { public static void run() throws Exception {";
 
-  static List<Snippet> parse(String page, String markdown) {
+  public static List<Snippet> parse(String page, String markdown) {
     String text = markdown.replace("\r\n", "\n");
     return BLOCK
         .matcher(text)
@@ -73,6 +73,11 @@ record Snippet(String page, int line, String code, Optional<String> output) {
     return TEST_CLASS.matcher(code).results().map(match -> match.group(1)).findFirst();
   }
 
+  /** It differs within a page, whose blocks may share one class path. */
+  private String className() {
+    return testClass().orElse("Page" + line);
+  }
+
   /** A test class is a file as it stands. Statements get the page's own line numbers. */
   private String source() {
     if (testClass().isPresent()) {
@@ -81,14 +86,14 @@ record Snippet(String page, int line, String code, Optional<String> output) {
     String imports = IMPORT.matcher(code).results().map(MatchResult::group).collect(joining());
     return IMPORTS
         + imports
-        + HEADER
+        + HEADER.formatted(className())
         + "\n".repeat(line)
         + IMPORT.matcher(code).replaceAll("")
         + "}}";
   }
 
-  void compile(Path folder) throws IOException {
-    Path source = Files.writeString(folder.resolve(testClass().orElse("Page") + ".java"), source());
+  public void compile(Path folder) throws IOException {
+    Path source = Files.writeString(folder.resolve(className() + ".java"), source());
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
     String[] arguments = {
       "--release",
@@ -107,13 +112,13 @@ record Snippet(String page, int line, String code, Optional<String> output) {
   }
 
   /** Runs what {@link #compile} left in {@code folder}, and compares what it prints. */
-  void run(Path folder) throws IOException, ReflectiveOperationException {
+  public void run(Path folder) throws IOException, ReflectiveOperationException {
     URL[] classes = {folder.toUri().toURL()};
     try (URLClassLoader loader = new URLClassLoader(classes, Snippet.class.getClassLoader())) {
       if (testClass().isPresent()) {
-        runTests(loader.loadClass(testClass().get()));
+        runTests(loader.loadClass(className()));
       } else {
-        runStatements(loader.loadClass("Page"));
+        runStatements(loader.loadClass(className()));
       }
     }
   }

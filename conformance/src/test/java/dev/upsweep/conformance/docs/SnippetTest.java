@@ -106,7 +106,7 @@ class SnippetTest {
   @Test
   void rejectsCodeThatDoesNotCompileAndNamesItsLine() {
     assertThatThrownBy(() -> check(PAGE.replace("Vec.range", "Vec.iota")))
-        .hasMessageContaining("Page.java:5");
+        .hasMessageContaining("Page3.java:5");
   }
 
   @Test

@@ -1,0 +1,143 @@
+package dev.upsweep.conformance.spark;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.upsweep.DType;
+import dev.upsweep.Fn;
+import dev.upsweep.Op;
+import dev.upsweep.Order;
+import dev.upsweep.Policy;
+import dev.upsweep.Vec;
+import dev.upsweep.spark.internal.Alignment;
+import dev.upsweep.spark.internal.Block;
+import dev.upsweep.spark.internal.BlockGroups;
+import dev.upsweep.spark.internal.BlockHistograms;
+import dev.upsweep.spark.internal.BlockMaps;
+import dev.upsweep.spark.internal.BlockSort;
+import dev.upsweep.spark.internal.BlockTotals;
+import dev.upsweep.spark.internal.Layout;
+import dev.upsweep.spark.internal.Shards;
+import dev.upsweep.spark.internal.Table;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the driver refuses before any task runs, and what it guards tasks against. */
+@Tag("nogpu")
+class DriverTest {
+  private record Point(int x, int y) {}
+
+  private final Table ints =
+      new Table(
+          new Layout(100, 16, 2),
+          List.of(DType.I32),
+          new ListShards(
+              Policy.cpu(),
+              () -> {
+                throw new AssertionError("a job was run");
+              }));
+
+  @Test
+  void sparkIsNotOnTheClassPath() {
+    assertThatThrownBy(() -> Class.forName("org.apache.spark.TaskContext"))
+        .isInstanceOf(ClassNotFoundException.class);
+  }
+
+  @Test
+  void refusesAnUntranslatableFunctionAtTheCall() {
+    Fn<Integer, Integer> digits = x -> x.toString().length();
+    Op<Integer> op = (a, b) -> digits.apply(a) + b;
+    List<Runnable> calls =
+        List.of(
+            () -> BlockMaps.tabulate(ints.shards(), ints.layout(), i -> digits.apply((int) i)),
+            () -> BlockMaps.map(ints, digits),
+            () -> BlockMaps.zip(ints, ints, op),
+            () -> BlockMaps.where(ints, (Integer x) -> digits.apply(x) > 1),
+            () -> BlockTotals.reduce(ints, 0, op),
+            () -> BlockTotals.inclusive(ints, op),
+            () -> BlockTotals.exclusive(ints, 0, op),
+            () -> BlockSort.sort(ints, Order.byKey(digits)),
+            () -> BlockSort.sort(ints, Order.<Integer>by(op::apply)),
+            () -> BlockGroups.grouped(ints, ints, op));
+    for (Runnable call : calls) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(call::run)
+          .withMessageContainingAll("DriverTest.java:", "Integer.toString()");
+    }
+  }
+
+  @Test
+  void refusesACaptureThatCannotTravel() {
+    Vec<Integer> lookUp = Vec.of(new int[] {1, 2});
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> BlockMaps.map(ints, (Integer x) -> lookUp.get(x)))
+        .withMessageContainingAll("f cannot travel", "not Serializable");
+  }
+
+  @Test
+  void refusesBadArguments() {
+    Table shorter = ListShards.table(Policy.cpu(), Vec.range(99), 16, 2);
+    Map<String, Runnable> calls =
+        Map.of(
+            "the lengths differ: 100 and 99", () -> ints.beside(shorter),
+            "not the record Point", () -> BlockMaps.map(ints, (Integer x) -> new Point(x, x)),
+            "not empty", () -> BlockHistograms.even(ints, 4, 9, 9),
+            "edge 1", () -> BlockHistograms.edges(ints, Vec.of(new int[] {3, 2, 1})),
+            "power of two up to 2^27, not 24", () -> new Layout(0, 24, 1),
+            "not 268435456", () -> new Layout(0, 1 << 28, 1),
+            "at least 1 partition", () -> new Layout(0, 16, 0),
+            "negative", () -> new Layout(-1, 16, 1),
+            "use longer blocks", () -> new Layout(Long.MAX_VALUE, 16, 1));
+    calls.forEach(
+        (message, call) ->
+            assertThatIllegalArgumentException()
+                .isThrownBy(call::run)
+                .withMessageContaining(message));
+  }
+
+  @Test
+  void capturedValuesAreThoseOfTheCall() {
+    long[] factor = {2};
+    Table xs = ListShards.table(Policy.cpu(), Vec.range(3), 2, 2);
+    Table scaled = BlockMaps.map(xs, (Long x) -> x * factor[0]);
+    factor[0] = 9;
+    assertThat(scaled.collect().toLongArray()).containsExactly(0, 2, 4);
+  }
+
+  @Test
+  void movesItemsPastTwoToThe32() {
+    long start = (1L << 40) - 2;
+    Layout layout = new Layout(start + 5, 1 << 20, 3);
+    // Only the vector's last five items are there, in one piece that crosses a block's end.
+    Block piece = new Block(start, 5, new byte[] {1, 2, 3, 4, 5});
+    Shards moved =
+        Alignment.move(new ListShards(Policy.cpu(), () -> List.of(List.of(piece))), layout);
+    List<String> blocks =
+        moved.collect(
+            (p, partition, all) -> all.map(b -> partition + ":" + b.start() + "+" + b.length()));
+    assertThat(blocks).containsExactly("2:1099511627774+2", "2:1099511627776+3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"21", "1", "123"})
+  void noticesAPartitionThatChangesWhenComputedAgain(String second) {
+    Iterator<String> runs = List.of("12", second).iterator();
+    Shards changing =
+        new ListShards(
+            Policy.cpu(),
+            () -> {
+              byte[] items = runs.next().getBytes(US_ASCII);
+              return List.of(List.of(new Block(0, items.length, items)));
+            });
+    assertThatThrownBy(() -> Alignment.of(changing, List.of(DType.I8), new Layout(0, 2, 1)))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("computed again");
+  }
+}

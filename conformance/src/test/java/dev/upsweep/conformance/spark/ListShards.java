@@ -1,0 +1,95 @@
+package dev.upsweep.conformance.spark;
+
+import dev.upsweep.Policy;
+import dev.upsweep.Vec;
+import dev.upsweep.spark.internal.Block;
+import dev.upsweep.spark.internal.Layout;
+import dev.upsweep.spark.internal.Shards;
+import dev.upsweep.spark.internal.Table;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Stands in for Spark: partitions in lists, whose tasks are serialized and then run on one policy.
+ * Nothing is kept but shuffles, as if every cached block were lost.
+ */
+record ListShards(Policy policy, Supplier<List<List<Block>>> partitions) implements Shards {
+  static Table table(Policy p, Vec<?> items, int blockLength, int partitions) {
+    return Table.copyOf(
+        items,
+        new Layout(items.size(), blockLength, partitions),
+        blocks -> new ListShards(p, () -> blocks));
+  }
+
+  @Override
+  public Shards map(Task<Block> task) {
+    return new ListShards(policy, () -> run(task));
+  }
+
+  @Override
+  public <R> List<R> collect(Task<R> task) {
+    return run(task).stream().flatMap(List::stream).toList();
+  }
+
+  private <R> List<List<R>> run(Task<R> task) {
+    Task<R> shipped = shipped(task);
+    List<List<Block>> in = partitions.get();
+    return IntStream.range(0, in.size())
+        .mapToObj(i -> shipped.run(policy, i, in.get(i).stream()).toList())
+        .toList();
+  }
+
+  @Override
+  public Shards zip(Shards other) {
+    return new ListShards(
+        policy,
+        () -> {
+          List<List<Block>> others = ((ListShards) other).partitions.get();
+          return run(
+              (p, partition, blocks) -> {
+                Iterator<Block> beside = others.get(partition).iterator();
+                return blocks.map(block -> block.beside(beside.next()));
+              });
+        });
+  }
+
+  @Override
+  public Shards shuffle(int count, Route route) {
+    List<List<Block>> out = Stream.<List<Block>>generate(ArrayList::new).limit(count).toList();
+    // Backwards, since Spark promises no order among equal keys.
+    partitions.get().stream()
+        .flatMap(List::stream)
+        .forEach(block -> out.get(route.partitionOf(block.start())).add(0, block));
+    out.forEach(blocks -> blocks.sort(Comparator.comparingLong(Block::start)));
+    return new ListShards(policy, () -> out);
+  }
+
+  @Override
+  public void persist() {}
+
+  @Override
+  public void unpersist() {}
+
+  @SuppressWarnings("unchecked")
+  private static <R> Task<R> shipped(Task<R> task) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(task);
+      out.flush();
+      return (Task<R>)
+          new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new AssertionError("a task does not survive serialization", e);
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.upsweep.spark.internal;
+
+import dev.upsweep.DType;
+import dev.upsweep.Op;
+import dev.upsweep.Ops;
+import dev.upsweep.Policy;
+import dev.upsweep.Reduce;
+import dev.upsweep.Scan;
+import dev.upsweep.Vec;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reductions and scans. An aligned block is a subtree of the contract's tree, so the driver
+ * finishes that tree over the blocks' totals, and the bits are those of one call on one machine.
+ * {@code R} and {@code E} are the contract's.
+ */
+public final class BlockTotals {
+  private BlockTotals() {}
+
+  /** As {@link Reduce#sum}. */
+  public static <T extends Number> T sum(Table xs) {
+    return Reduce.sum(Policy.cpu(), totals(xs, new Shipped<>(Ops.<T>sum(), "op"))).join();
+  }
+
+  /** As {@link Reduce#of}, where {@code init} may be absent. */
+  public static <T> T reduce(Table xs, @Nullable T init, Op<T> op) {
+    Shipped<Op<T>> shipped = new Shipped<>(op, "op");
+    Vec<T> totals = totals(xs, shipped);
+    if (init != null) {
+      return Reduce.of(Policy.cpu(), totals, init, shipped.get()).join();
+    }
+    if (totals.size() == 0) {
+      throw new NoSuchElementException("there are no items to reduce");
+    }
+    return total(Policy.cpu(), totals, shipped.get());
+  }
+
+  /** As {@link Scan#exclusive(Policy, Vec, Object, Op)}. */
+  public static <T> Table exclusive(Table xs, T init, Op<T> op) {
+    Shipped<Op<T>> shipped = new Shipped<>(op, "op");
+    Vec<T> prefixes = Scan.exclusive(Policy.cpu(), totals(xs, shipped), init, shipped.get());
+    Block before = Block.of(Policy.cpu(), 0, List.of(prefixes));
+    Layout layout = xs.layout();
+    DType<T> type = xs.type(0);
+    DType<T> wide = prefixes.dtype();
+    return xs.map(
+        wide,
+        (p, block) -> {
+          T carry = before.view(0, wide).get(layout.blockOf(block.start()));
+          Vec<T> scanned = Scan.exclusive(p, block.view(0, type), carry, shipped.get());
+          return Block.of(p, block.start(), List.of(scanned));
+        });
+  }
+
+  /** As {@link Scan#inclusive(Policy, Vec, Op)}. */
+  public static <T> Table inclusive(Table xs, Op<T> op) {
+    Shipped<Op<T>> shipped = new Shipped<>(op, "op");
+    Vec<T> prefixes = Scan.inclusive(Policy.cpu(), totals(xs, shipped), shipped.get());
+    Block ends = Block.of(Policy.cpu(), 0, List.of(prefixes));
+    Layout layout = xs.layout();
+    DType<T> type = xs.type(0);
+    DType<T> wide = prefixes.dtype();
+    return xs.map(
+        wide,
+        (p, block) -> {
+          Vec<T> items = block.load(p, 0, type);
+          if (block.start() == 0) {
+            return Block.of(p, 0, List.of(Scan.inclusive(p, items, shipped.get())));
+          }
+          // Item i is E(i + 1), so all but the last are an exclusive scan, moved down by one.
+          Vec<T> atEnds = ends.view(0, wide);
+          int number = layout.blockOf(block.start());
+          Vec<T> scanned = Scan.exclusive(p, items, atEnds.get(number - 1), shipped.get());
+          T last = prefix(p, items, atEnds, number, layout, shipped.get());
+          return Block.join(
+              List.of(
+                  Block.of(p, block.start(), List.of(scanned.slice(1, block.length()))),
+                  Block.of(Policy.cpu(), 0, List.of(Vec.of(wide, List.of(last))))));
+        });
+  }
+
+  /**
+   * {@code E} after the first items of a block other than the first, given {@code E} at each
+   * block's end. That of a whole block comes from higher up the tree.
+   */
+  static <T> T prefix(Policy p, Vec<T> first, Vec<T> ends, int block, Layout layout, Op<T> op) {
+    if (first.size() == layout.blockLength()) {
+      return ends.get(block);
+    }
+    T prefix = ends.get(block - 1);
+    for (long from = 0; from < first.size(); ) {
+      long to = from + Long.highestOneBit(first.size() - from);
+      prefix = Reduce.of(p, first.slice(from, to), prefix, op).join();
+      from = to;
+    }
+    return prefix;
+  }
+
+  /** {@code R} of each block, in the type that the operator works in. */
+  private static <T> Vec<T> totals(Table xs, Shipped<Op<T>> op) {
+    DType<T> type = xs.type(0);
+    DType<T> wide = Scan.inclusive(Policy.cpu(), xs.none(0), op.get()).dtype();
+    Shards.Step<T> total = (p, block) -> total(p, block.load(p, 0, type), op.get());
+    return Vec.of(wide, xs.shards().collect(total.onEach()));
+  }
+
+  /** An operator need have no neutral item, so each left subtree is the next call's init. */
+  private static <T> T total(Policy p, Vec<T> items, Op<T> op) {
+    T total = items.get(0);
+    for (long done = 1; done < items.size(); done *= 2) {
+      total = Reduce.of(p, items.slice(done, Math.min(2 * done, items.size())), total, op).join();
+    }
+    return total;
+  }
+}
