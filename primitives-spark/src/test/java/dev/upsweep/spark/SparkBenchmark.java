@@ -20,7 +20,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** Times calls beside Spark SQL's on a {@link LocalCluster}, and checks both against the JDK. */
 public final class SparkBenchmark {
-  private static final int TIMED_RUNS = 3;
+  private static final int TIMED_RUNS = 2;
   private static final int GROUPS = 1_024;
 
   /**

@@ -186,6 +186,22 @@ class BlocksTest {
         Reduce.grouped(WHOLE, keys, values, Ops.sum()));
   }
 
+  /** Few keys are grouped in each block first, and distinct ones are not. */
+  @ParameterizedTest
+  @ValueSource(strings = {"FEW_DISTINCT", "UNIFORM"})
+  void groupedByExactOperators(Distribution distribution, Policy p) {
+    Vec<Integer> keys = distribution.vec(DType.I32, 300, 12);
+    Table table = table(p, keys, 32, 3);
+    Vec<Integer> bytes = Distribution.UNIFORM.vec(DType.U8, 300, 13);
+    assertHolds(
+        BlockGroups.grouped(table, table(p, bytes, 32, 3), Ops.<Integer>sum()),
+        Reduce.grouped(WHOLE, keys, bytes, Ops.sum()));
+    Vec<Long> unsigned = Distribution.UNIFORM.vec(DType.U64, 300, 14);
+    assertHolds(
+        BlockGroups.grouped(table, table(p, unsigned, 32, 3), Ops.<Long>max()),
+        Reduce.grouped(WHOLE, keys, unsigned, Ops.max()));
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"ALL_EQUAL", "ZIPF", "SORTED", "REVERSED", "UNIFORM"})
   void bucketsAreBalanced(Distribution distribution, Policy p) {

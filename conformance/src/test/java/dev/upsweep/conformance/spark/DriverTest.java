@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.upsweep.Cmp;
 import dev.upsweep.DType;
 import dev.upsweep.Fn;
 import dev.upsweep.Op;
@@ -109,6 +110,14 @@ class DriverTest {
     Table scaled = BlockMaps.map(xs, (Long x) -> x * factor[0]);
     factor[0] = 9;
     assertThat(scaled.collect().toLongArray()).containsExactly(0, 2, 4);
+  }
+
+  @Test
+  void anInconsistentComparatorLosesNoItem() {
+    Table xs = ListShards.table(Policy.reference(), Vec.range(200), 4, 9);
+    Cmp<Long> cyclic = (a, b) -> Math.floorMod(a - b + 1, 3) - 1;
+    assertThat(BlockSort.sort(xs, Order.by(cyclic)).collect().toLongArray())
+        .containsExactlyInAnyOrder(Vec.range(200).toLongArray());
   }
 
   @Test

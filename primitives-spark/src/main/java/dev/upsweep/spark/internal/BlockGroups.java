@@ -3,6 +3,7 @@ package dev.upsweep.spark.internal;
 import dev.upsweep.DType;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
+import dev.upsweep.Ops;
 import dev.upsweep.Order;
 import dev.upsweep.Pairs;
 import dev.upsweep.Policy;
@@ -35,24 +36,60 @@ public final class BlockGroups<K, V> implements Serializable {
   private final DType<V> totalType;
   private final Shipped<Op<V>> op;
 
-  private BlockGroups(Table keys, Table values, Op<V> op) {
-    this.layout = keys.layout();
-    this.keyType = keys.type(0);
-    this.valueType = values.type(0);
-    this.op = new Shipped<>(op, "op");
-    this.totalType =
-        Reduce.byRuns(Policy.cpu(), keys.none(0), values.none(0), this.op.get()).values().dtype();
+  private BlockGroups(Table pairs, DType<V> totalType, Shipped<Op<V>> op) {
+    this.layout = pairs.layout();
+    this.keyType = pairs.type(0);
+    this.valueType = pairs.type(1);
+    this.totalType = totalType;
+    this.op = op;
   }
 
   /** As {@link Reduce#grouped}: a column of keys, and one of totals. */
   public static <V> Table grouped(Table keys, Table values, Op<V> op) {
-    BlockGroups<?, V> groups = new BlockGroups<>(keys, values, op);
-    Shards sorted = BlockSort.sort(keys.beside(values), Order.ascending()).shards();
+    Shipped<Op<V>> shipped = new Shipped<>(op, "op");
+    DType<V> totalType =
+        Reduce.byRuns(Policy.cpu(), keys.none(0), values.none(0), shipped.get()).values().dtype();
+    Table pairs = keys.beside(values);
+    if (shipped.isBuiltIn() && isExact(op, totalType)) {
+      pairs = shrunk(pairs, totalType, shipped);
+    }
+    BlockGroups<?, V> groups = new BlockGroups<>(pairs, totalType, shipped);
+    Shards sorted = BlockSort.sort(pairs, Order.ascending()).shards();
     Shards.Step<Block> border = groups::border;
     Block borders = groups.carried(sorted.collect(border.onEach()));
     Shards.Step<Block> finish = (p, block) -> groups.finish(p, block, borders);
     return Alignment.of(
-        sorted.map(finish.onEach()), List.of(groups.keyType, groups.totalType), groups.layout);
+        sorted.map(finish.onEach()), List.of(groups.keyType, totalType), groups.layout);
+  }
+
+  /** Whether a built-in gives the same bits however it is bracketed. */
+  private static boolean isExact(Op<?> builtIn, DType<?> type) {
+    boolean floating = type.equals(DType.F32) || type.equals(DType.F64);
+    return !floating || builtIn.equals(Ops.min()) || builtIn.equals(Ops.max());
+  }
+
+  /**
+   * Each block grouped by itself, so that less is sorted. That takes a shuffle, and is done only if
+   * it halves the partitions' first blocks.
+   */
+  private static <V> Table shrunk(Table pairs, DType<V> totalType, Shipped<Op<V>> op) {
+    DType<?> keyType = pairs.type(0);
+    DType<V> valueType = pairs.type(1);
+    Shards.Step<Block> group =
+        (p, block) -> {
+          Pairs<?, V> groups =
+              Reduce.grouped(p, block.view(0, keyType), block.view(1, valueType), op.get());
+          return Block.of(p, 0, List.of(groups.keys(), groups.values()));
+        };
+    Shards.Step<Long> gain = (p, block) -> block.length() - 2L * group.run(p, block).length();
+    List<Long> gains =
+        pairs
+            .shards()
+            .collect((p, partition, blocks) -> gain.onEach().run(p, partition, blocks.limit(1)));
+    return gains.stream().mapToLong(Long::longValue).sum() > 0
+        ? Alignment.of(
+            pairs.shards().map(group.onEach()), List.of(keyType, totalType), pairs.layout())
+        : pairs;
   }
 
   private Block border(Policy p, Block block) {

@@ -36,9 +36,13 @@ final class Shipped<F extends Serializable> implements Serializable {
     this.function = copy(function, name);
   }
 
+  boolean isBuiltIn() {
+    return builtIn >= 0;
+  }
+
   @SuppressWarnings("unchecked")
   F get() {
-    return builtIn < 0 ? function : (F) BUILT_IN.get(builtIn);
+    return isBuiltIn() ? (F) BUILT_IN.get(builtIn) : function;
   }
 
   @SuppressWarnings("unchecked")
