@@ -92,7 +92,7 @@ class BlocksTest {
   void floatSumsAndScans(Shape shape, Policy p) {
     Vec<Float> xs = Distribution.ORDER_SENSITIVE.vec(DType.F32, shape.size(), 1);
     Table table = shape.of(p, xs);
-    assertThat(BlockTotals.<Float>sum(table)).isEqualTo(Reduce.sum(WHOLE, xs).join());
+    assertThat(BlockTotals.sum(table)).isEqualTo(Reduce.sum(WHOLE, xs).join());
     assertReducesAndScans(table, xs, 0.1f, Ops.sum());
   }
 

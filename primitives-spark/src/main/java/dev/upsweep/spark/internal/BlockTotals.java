@@ -20,8 +20,8 @@ public final class BlockTotals {
   private BlockTotals() {}
 
   /** As {@link Reduce#sum}. */
-  public static <T extends Number> T sum(Table xs) {
-    return Reduce.sum(Policy.cpu(), totals(xs, new Shipped<>(Ops.<T>sum(), "op"))).join();
+  public static Number sum(Table xs) {
+    return Reduce.sum(Policy.cpu(), totals(xs, new Shipped<>(Ops.<Number>sum(), "op"))).join();
   }
 
   /** As {@link Reduce#of}, where {@code init} may be absent. */
