@@ -13,7 +13,8 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * A standalone cluster on the loopback address: a master and two workers in this JVM, and two
- * executor JVMs of one core each. Its files are under {@code SPARK_HOME}, which the pom sets.
+ * executor JVMs of one core each. Its files are under {@code SPARK_HOME}, which the pom sets. Spark
+ * cannot turn off the status pages of the master and workers, which take free loopback ports.
  */
 final class LocalCluster implements AutoCloseable {
   static final int EXECUTORS = 2;

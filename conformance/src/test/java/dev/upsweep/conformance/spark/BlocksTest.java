@@ -32,6 +32,7 @@ import dev.upsweep.testkit.OnPolicies;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -39,6 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Spark's tasks compute, on each policy, has the bits of the reference's single call. */
 @OnPolicies
+@Tag("long")
 class BlocksTest {
   private static final Policy WHOLE = Policy.reference();
 

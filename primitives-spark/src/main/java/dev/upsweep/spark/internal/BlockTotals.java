@@ -7,6 +7,7 @@ import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scan;
 import dev.upsweep.Vec;
+import java.io.Serializable;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
@@ -40,44 +41,48 @@ public final class BlockTotals {
   /** As {@link Scan#exclusive(Policy, Vec, Object, Op)}. */
   public static <T> Table exclusive(Table xs, T init, Op<T> op) {
     Shipped<Op<T>> shipped = new Shipped<>(op, "op");
-    Vec<T> prefixes = Scan.exclusive(Policy.cpu(), totals(xs, shipped), init, shipped.get());
-    Block before = Block.of(Policy.cpu(), 0, List.of(prefixes));
-    Layout layout = xs.layout();
-    DType<T> type = xs.type(0);
-    DType<T> wide = prefixes.dtype();
-    return xs.map(
-        wide,
-        (p, block) -> {
-          T carry = before.view(0, wide).get(layout.blockOf(block.start()));
-          Vec<T> scanned = Scan.exclusive(p, block.view(0, type), carry, shipped.get());
-          return Block.of(p, block.start(), List.of(scanned));
-        });
+    return secondPass(
+        xs,
+        Scan.exclusive(Policy.cpu(), totals(xs, shipped), init, shipped.get()),
+        (p, items, starts, block) ->
+            List.of(Scan.exclusive(p, items, starts.get(block), shipped.get())));
   }
 
   /** As {@link Scan#inclusive(Policy, Vec, Op)}. */
   public static <T> Table inclusive(Table xs, Op<T> op) {
     Shipped<Op<T>> shipped = new Shipped<>(op, "op");
-    Vec<T> prefixes = Scan.inclusive(Policy.cpu(), totals(xs, shipped), shipped.get());
-    Block ends = Block.of(Policy.cpu(), 0, List.of(prefixes));
+    Layout layout = xs.layout();
+    return secondPass(
+        xs,
+        Scan.inclusive(Policy.cpu(), totals(xs, shipped), shipped.get()),
+        (p, items, ends, block) -> {
+          if (block == 0) {
+            return List.of(Scan.inclusive(p, items, shipped.get()));
+          }
+          // Item i is E(i + 1), so all but the last are an exclusive scan, moved down by one.
+          Vec<T> scanned = Scan.exclusive(p, items, ends.get(block - 1), shipped.get());
+          T last = prefix(p, items, ends, block, layout, shipped.get());
+          return List.of(scanned.slice(1, items.size()), Vec.of(ends.dtype(), List.of(last)));
+        });
+  }
+
+  private interface BlockScan<T> extends Serializable {
+    /** A block's results, in one or more parts, given a prefix for every block. */
+    List<Vec<T>> parts(Policy p, Vec<T> items, Vec<T> prefixes, int block);
+  }
+
+  private static <T> Table secondPass(Table xs, Vec<T> prefixes, BlockScan<T> scan) {
+    Block shipped = Block.of(Policy.cpu(), 0, List.of(prefixes));
     Layout layout = xs.layout();
     DType<T> type = xs.type(0);
     DType<T> wide = prefixes.dtype();
     return xs.map(
         wide,
         (p, block) -> {
-          Vec<T> items = block.load(p, 0, type);
-          if (block.start() == 0) {
-            return Block.of(p, 0, List.of(Scan.inclusive(p, items, shipped.get())));
-          }
-          // Item i is E(i + 1), so all but the last are an exclusive scan, moved down by one.
-          Vec<T> atEnds = ends.view(0, wide);
           int number = layout.blockOf(block.start());
-          Vec<T> scanned = Scan.exclusive(p, items, atEnds.get(number - 1), shipped.get());
-          T last = prefix(p, items, atEnds, number, layout, shipped.get());
+          List<Vec<T>> parts = scan.parts(p, block.load(p, 0, type), shipped.view(0, wide), number);
           return Block.join(
-              List.of(
-                  Block.of(p, block.start(), List.of(scanned.slice(1, block.length()))),
-                  Block.of(Policy.cpu(), 0, List.of(Vec.of(wide, List.of(last))))));
+              parts.stream().map(part -> Block.of(p, block.start(), List.of(part))).toList());
         });
   }
 
