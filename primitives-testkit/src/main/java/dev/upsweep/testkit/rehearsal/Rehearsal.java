@@ -46,10 +46,15 @@ public final class Rehearsal implements Backend {
   /** Throws {@link PolicyUnavailableException}, saying why, if there can be no rehearsal here. */
   public static synchronized Policy policy() {
     if (policy == null) {
-      requireKernels();
-      policy = new Device(new Rehearsal(Ptxas.find())).root();
+      policy = another();
     }
     return policy;
+  }
+
+  /** As {@link #policy}, on a new device whose memory is counted and limited by itself. */
+  public static Policy another() {
+    requireKernels();
+    return new Device(new Rehearsal(Ptxas.find())).root();
   }
 
   private static void requireKernels() {
