@@ -1,5 +1,7 @@
 package dev.upsweep.internal;
 
+import dev.upsweep.Fn2;
+import org.jspecify.annotations.Nullable;
 import dev.upsweep.lambda.Kind;
 import dev.upsweep.spi.ElementType;
 import java.util.List;
@@ -19,6 +21,8 @@ final class Reorderings {
       return index;
     }
   }
+
+  private static final Fn2<Long, Long, Long> INTO_SECOND = (i, length) -> i - length;
 
   private Reorderings() {}
 
@@ -56,11 +60,22 @@ final class Reorderings {
     Extent extent = first.extent().plus(second.extent());
     Node indices = Node.indices(extent);
     Node inSecond =
-        indices.zip(first.extent().length().broadcast(extent), (Long i, Long length) -> i - length);
+        indices.zip(first.extent().length().broadcast(extent), INTO_SECOND);
     ElementType type = parts.get(0).type();
     Node unused = Node.constant(type, new long[type.leaves().size()], extent);
     Node tail = parts.get(1).at(inSecond, inSecond.map((Long i) -> i >= 0), unused);
     return parts.get(0).at(indices, inSecond.map((Long i) -> i < 0), tail);
+  }
+
+  /** If a gather is a {@link #concat}, its second vector. Its source is the first. */
+  static @Nullable Node secondOfConcat(Node gather) {
+    Node tail = gather.inputs().get(gather.inputs().size() - 1);
+    return gather.inputs().size() > 2
+            && tail.form() == Node.Basic.GATHER
+            && tail.inputs().get(1).form() instanceof Node.Apply index
+            && index.function().lambda().equals(INTO_SECOND)
+        ? tail.inputs().get(0)
+        : null;
   }
 
   /** The items from one position up to another, which are in range and in order. */
