@@ -1,0 +1,34 @@
+package dev.upsweep;
+
+import dev.upsweep.internal.Mappings;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/**
+ * Files of bare little-endian booleans or numbers, of any size, as vectors. They are mapped, not
+ * copied, so a file must not shrink while its vector is in use. The collector unmaps it.
+ *
+ * <p>A file that does not hold a whole number of items is an {@link IOException}.
+ */
+public final class MappedFiles {
+  private MappedFiles() {}
+
+  /** The items of a file, which need not be writable. */
+  public static <T> Vec<T> read(Path file, DType<T> type) throws IOException {
+    return Mappings.existing(file, type, /* writable= */ false);
+  }
+
+  /** As {@link #read}, for a vector whose stores go to the file. */
+  public static <T> MutableVec<T> open(Path file, DType<T> type) throws IOException {
+    return Mappings.existing(file, type, /* writable= */ true);
+  }
+
+  /**
+   * Makes a file of {@code size} zeros, and opens it.
+   *
+   * @throws IOException if the file exists, or its file system has no room for the items
+   */
+  public static <T> MutableVec<T> create(Path file, DType<T> type, long size) throws IOException {
+    return Mappings.created(file, type, size);
+  }
+}
