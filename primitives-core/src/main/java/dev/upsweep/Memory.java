@@ -23,12 +23,15 @@ public final class Memory {
     of(p).trim();
   }
 
-  /** Caps what the default allocator holds. {@link Long#MAX_VALUE} lifts the cap. */
+  /**
+   * Caps what the default allocator holds. {@link Long#MAX_VALUE} lifts the cap. A GPU streams the
+   * host vectors that do not fit under it.
+   */
   public static void setLimit(Policy p, long bytes) {
     if (bytes < 0) {
       throw new IllegalArgumentException("a memory limit cannot be negative: " + bytes);
     }
-    of(p).setLimit(bytes);
+    StreamPolicy.of(p).setLimit(bytes);
   }
 
   /** The device's vectors, the largest first. */

@@ -1,5 +1,7 @@
 package dev.upsweep;
 
+import dev.upsweep.internal.StreamedPartition;
+import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.Runs;
 import dev.upsweep.internal.Selections;
 import dev.upsweep.internal.StreamPolicy;
@@ -11,21 +13,21 @@ public final class Partition {
 
   /** The items whose flags are true come first. */
   public static <T> Split<T> flagged(Policy p, Vec<T> xs, Vec<Boolean> flags) {
-    return Selections.partition(StreamPolicy.of(p), View.zipped(xs, flags));
+    return StreamedPartition.inTwo(StreamPolicy.of(p), View.zipped(xs, flags));
   }
 
   /** The items that pass the test come first. */
   public static <T> Split<T> where(Policy p, Vec<T> xs, Pred<T> first) {
-    return Selections.partition(StreamPolicy.of(p), Selections.tested(View.node(xs, "xs"), first));
+    return StreamedPartition.inTwo(StreamPolicy.of(p), Selections.tested(View.node(xs, "xs"), first));
   }
 
   /** The items that pass one test, then those that pass another, and then the rest. */
   public static <T> Thirds<T> threeWay(Policy p, Vec<T> xs, Pred<T> first, Pred<T> second) {
-    return Selections.threeWay(StreamPolicy.of(p), View.node(xs, "xs"), first, second);
+    return StreamedPartition.inThree(StreamPolicy.of(p), Selections.tested(View.node(xs, "xs"), first, second));
   }
 
   /** Groups equal keys, wherever they are. It sorts them, and so waits for a selection's length. */
   public static <K> Groups<K> group(Policy p, Vec<K> keys) {
-    return Runs.group(StreamPolicy.of(p), View.node(keys, "keys"));
+    return Streamable.inOnePiece(p, "Partition.group", policy -> Runs.group(policy, View.node(keys, "keys")));
   }
 }

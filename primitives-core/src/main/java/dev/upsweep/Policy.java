@@ -1,5 +1,6 @@
 package dev.upsweep;
 
+import java.util.function.BooleanSupplier;
 import dev.upsweep.internal.Backends;
 import dev.upsweep.internal.StreamPolicy;
 import java.util.List;
@@ -99,6 +100,20 @@ public sealed interface Policy permits Scope, StreamPolicy {
 
   /** This policy, taking its vectors and scratch from another allocator. */
   Policy withAllocator(Allocator allocator);
+
+  /**
+   * This policy, telling a listener how far its streamed calls have got. A GPU streams a call whose
+   * host vectors do not fit its memory. The listener runs on the calling thread after each chunk,
+   * and what it throws ends the call. Calls that fit, and CPU policies, report nothing.
+   */
+  Policy withProgress(Consumer<Progress> listener);
+
+  /**
+   * This policy, whose {@linkplain #withProgress streamed} calls ask between chunks whether to stop,
+   * and then throw {@link java.util.concurrent.CancellationException}. A vector that was being
+   * sorted in place still holds all its items. Any other output may be partly written.
+   */
+  Policy cancelWhen(BooleanSupplier cancelled);
 
   /** This policy, owning what is made through it until it is closed. */
   Scope scope();

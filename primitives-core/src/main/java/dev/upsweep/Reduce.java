@@ -1,5 +1,6 @@
 package dev.upsweep;
 
+import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.Destination;
 import dev.upsweep.internal.Extrema;
 import dev.upsweep.internal.MemoryView;
@@ -89,36 +90,27 @@ public final class Reduce {
   /** For each segment, {@link #of} its items. An empty segment gives {@code init}. */
   public static <T> MutableVec<T> segmented(
       Policy p, Vec<T> xs, Segments segments, T init, Op<T> op) {
-    return SegmentedReductions.reduce(
-            StreamPolicy.of(p),
-            View.node(xs, "xs"),
-            Segments.of(segments),
-            init,
-            op,
-            Destination.fresh())
-        .result(StreamPolicy.of(p));
+    return segmented(p, xs, segments, init, op, Destination.fresh()).result(StreamPolicy.of(p));
   }
 
   /** As {@link #segmented}, stored to a vector with an element for each segment. */
   public static <T> Pending segmentedInto(
       Policy p, Vec<T> xs, Segments segments, T init, Op<T> op, MutableVec<T> out) {
-    return SegmentedReductions.reduce(
-            StreamPolicy.of(p),
-            View.node(xs, "xs"),
-            Segments.of(segments),
-            init,
-            op,
-            Destination.of(out))
-        .pending();
+    return segmented(p, xs, segments, init, op, Destination.of(out)).pending();
+  }
+
+  private static <T> Destination segmented(
+      Policy p, Vec<T> xs, Segments segments, T init, Op<T> op, Destination to) {
+    return Streamable.inOnePiece(p, "A segmented reduction", policy -> SegmentedReductions.reduce(policy, View.node(xs, "xs"), Segments.of(segments), init, op, to));
   }
 
   /** The first key of each run of equal keys, and the run's values combined. */
   public static <K, V> Pairs<K, V> byRuns(Policy p, Vec<K> keys, Vec<V> values, Op<V> op) {
-    return Runs.totals(StreamPolicy.of(p), View.pairs(keys, values), op);
+    return Streamable.inOnePiece(p, "Reduce.byRuns", policy -> Runs.totals(policy, View.pairs(keys, values), op));
   }
 
   /** As {@link #byRuns} after a stable sort by key: each distinct key once, ascending. */
   public static <K, V> Pairs<K, V> grouped(Policy p, Vec<K> keys, Vec<V> values, Op<V> op) {
-    return Runs.grouped(StreamPolicy.of(p), View.pairs(keys, values), op);
+    return Streamable.inOnePiece(p, "Reduce.grouped", policy -> Runs.grouped(policy, View.pairs(keys, values), op));
   }
 }

@@ -2,6 +2,7 @@ package dev.upsweep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.Destination;
 import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.Scans;
@@ -28,7 +29,7 @@ public final class Scan {
 
   /** Each item combined with those before it. */
   public static <T> MutableVec<T> inclusive(Policy p, Vec<T> xs, Op<T> op) {
-    return Scans.scan(StreamPolicy.of(p), View.node(xs, "xs"), null, op);
+    return Scans.of(StreamPolicy.of(p), View.node(xs, "xs"), null, op);
   }
 
   /** Each item combined with those before it in its segment. */
@@ -38,7 +39,7 @@ public final class Scan {
 
   /** {@code init} combined with the items before each one. */
   public static <T> MutableVec<T> exclusive(Policy p, Vec<T> xs, T init, Op<T> op) {
-    return Scans.scan(StreamPolicy.of(p), View.node(xs, "xs"), requireNonNull(init, "init"), op);
+    return Scans.of(StreamPolicy.of(p), View.node(xs, "xs"), requireNonNull(init, "init"), op);
   }
 
   /** From an {@code init} that need not have reached the host. */
@@ -82,7 +83,6 @@ public final class Scan {
 
   private static <T> Destination segmented(
       Policy p, Vec<T> xs, Segments segments, @Nullable T init, Op<T> op, Destination to) {
-    return SegmentedScans.scan(
-        StreamPolicy.of(p), View.node(xs, "xs"), Segments.of(segments), init, op, to);
+    return Streamable.inOnePiece(p, "A segmented scan", policy -> SegmentedScans.scan(policy, View.node(xs, "xs"), Segments.of(segments), init, op, to));
   }
 }

@@ -3,8 +3,8 @@ package dev.upsweep;
 import dev.upsweep.internal.ScopedPolicy;
 
 /**
- * A policy that owns the results, streams, graphs and scopes made through it, or through its {@link
- * #on}, {@link #after} and {@link #withAllocator}.
+ * A policy that owns the results, streams, graphs and scopes made through it, or through the
+ * policies that it gives, such as {@link #on} and {@link #after}.
  */
 public sealed interface Scope extends Policy, AutoCloseable permits ScopedPolicy {
   /**

@@ -1,5 +1,7 @@
 package dev.upsweep;
 
+import dev.upsweep.internal.StreamedSelect;
+import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.Node;
 import dev.upsweep.internal.Rankings;
 import dev.upsweep.internal.Runs;
@@ -17,18 +19,18 @@ public final class Select {
 
   /** The items whose flags are true. */
   public static <T> MutableVec<T> flagged(Policy p, Vec<T> xs, Vec<Boolean> flags) {
-    return Selections.select(StreamPolicy.of(p), View.zipped(xs, flags));
+    return StreamedSelect.select(StreamPolicy.of(p), View.zipped(xs, flags));
   }
 
   /** The items that pass the test. */
   public static <T> MutableVec<T> where(Policy p, Vec<T> xs, Pred<T> keep) {
-    return Selections.select(StreamPolicy.of(p), Selections.tested(View.node(xs, "xs"), keep));
+    return StreamedSelect.select(StreamPolicy.of(p), Selections.tested(View.node(xs, "xs"), keep));
   }
 
   /** The positions of the true flags. */
   public static MutableVec<Long> indices(Policy p, Vec<Boolean> flags) {
     Node node = View.flags(flags, "flags");
-    return Selections.select(StreamPolicy.of(p), List.of(Node.indices(node.extent()), node));
+    return StreamedSelect.select(StreamPolicy.of(p), List.of(Node.indices(node.extent()), node));
   }
 
   /** The first item of each run of equal neighbours. Items are equal as in the natural order. */
@@ -38,12 +40,12 @@ public final class Select {
 
   /** The first key of each run of equal keys, and the value beside it. No other value is read. */
   public static <K, V> Pairs<K, V> uniqueByKey(Policy p, Vec<K> keys, Vec<V> values) {
-    return Runs.uniqueByKey(StreamPolicy.of(p), View.pairs(keys, values));
+    return Streamable.inOnePiece(p, "Select.uniqueByKey", policy -> Runs.uniqueByKey(policy, View.pairs(keys, values)));
   }
 
   /** The first item of each run of equal neighbours, and the run's length. */
   public static <T> Pairs<T, Long> runLengths(Policy p, Vec<T> xs) {
-    return Runs.lengths(StreamPolicy.of(p), View.node(xs, "xs"));
+    return Streamable.inOnePiece(p, "Select.runLengths", policy -> Runs.lengths(policy, View.node(xs, "xs")));
   }
 
   /**
@@ -51,13 +53,12 @@ public final class Select {
    * a sort, it may wait for a length.
    */
   public static <T> Pairs<T, Long> topK(Policy p, Vec<T> xs, long k, Order<T> order) {
-    return Rankings.top(StreamPolicy.of(p), View.node(xs, "xs"), k, Order.of(order));
+    return Streamable.inOnePiece(p, "Select.topK", policy -> Rankings.top(policy, View.node(xs, "xs"), k, Order.of(order)));
   }
 
   /** The top {@code k} of each segment, one segment after another. Indices are into {@code xs}. */
   public static <T> Pairs<T, Long> topK(
       Policy p, Vec<T> xs, Segments segments, long k, Order<T> order) {
-    return Rankings.top(
-        StreamPolicy.of(p), View.node(xs, "xs"), Segments.of(segments), k, Order.of(order));
+    return Streamable.inOnePiece(p, "Select.topK", policy -> Rankings.top(policy, View.node(xs, "xs"), Segments.of(segments), k, Order.of(order)));
   }
 }

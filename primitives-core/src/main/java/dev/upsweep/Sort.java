@@ -1,8 +1,9 @@
 package dev.upsweep;
 
+import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.MergeSorts;
-import dev.upsweep.internal.Sorts;
+import dev.upsweep.internal.StreamedSort;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.View;
 
@@ -19,33 +20,31 @@ public final class Sort {
   }
 
   public static <T> MutableVec<T> keys(Policy p, Vec<T> xs, Order<T> order) {
-    return Sorts.keys(StreamPolicy.of(p), View.node(xs, "xs"), Order.of(order));
+    return StreamedSort.keys(StreamPolicy.of(p), View.node(xs, "xs"), Order.of(order));
   }
 
   /** Sorts each segment by itself. */
   public static <T> MutableVec<T> keys(Policy p, Vec<T> xs, Segments segments, Order<T> order) {
-    return MergeSorts.keys(
-        StreamPolicy.of(p), View.node(xs, "xs"), Segments.of(segments), Order.of(order));
+    return Streamable.inOnePiece(p, "A segmented sort", policy -> MergeSorts.keys(policy, View.node(xs, "xs"), Segments.of(segments), Order.of(order)));
   }
 
   /** The keys in order, and each value beside its key. */
   public static <K, V> Pairs<K, V> pairs(Policy p, Vec<K> keys, Vec<V> values, Order<K> order) {
-    return Sorts.pairs(StreamPolicy.of(p), View.pairs(keys, values), Order.of(order));
+    return StreamedSort.pairs(StreamPolicy.of(p), View.pairs(keys, values), Order.of(order));
   }
 
   /** Sorts each segment's pairs by themselves. */
   public static <K, V> Pairs<K, V> pairs(
       Policy p, Vec<K> keys, Vec<V> values, Segments segments, Order<K> order) {
-    return MergeSorts.pairs(
-        StreamPolicy.of(p), View.pairs(keys, values), Segments.of(segments), Order.of(order));
+    return Streamable.inOnePiece(p, "A segmented sort", policy -> MergeSorts.pairs(policy, View.pairs(keys, values), Segments.of(segments), Order.of(order)));
   }
 
   /** The permutation that sorts the items: {@code xs.gather(result)} is in order. */
   public static <T> MutableVec<Long> indices(Policy p, Vec<T> xs, Order<T> order) {
-    return Sorts.indices(StreamPolicy.of(p), View.node(xs, "xs"), Order.of(order));
+    return StreamedSort.indices(StreamPolicy.of(p), View.node(xs, "xs"), Order.of(order));
   }
 
   public static <T> Pending inPlace(Policy p, MutableVec<T> xs, Order<T> order) {
-    return Sorts.inPlace(StreamPolicy.of(p), MemoryView.target(xs), Order.of(order));
+    return StreamedSort.inPlace(StreamPolicy.of(p), MemoryView.target(xs), Order.of(order));
   }
 }

@@ -1,5 +1,6 @@
 package dev.upsweep.internal;
 
+import java.util.Collection;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Buffer;
 import dev.upsweep.spi.Column;
@@ -175,7 +176,13 @@ final class Call implements AutoCloseable {
     return columns(temporary);
   }
 
-  private boolean conflicts(Allocation allocation, Node.Stored memory, long items) {
+  /** The memory that the call reads. */
+  Collection<Placement> placements() {
+    return operands.placements();
+  }
+
+  /** Whether storing to some memory could change an element before the call has read it. */
+  boolean conflicts(Allocation allocation, Node.Stored memory, long items) {
     for (Placement input : operands.placements()) {
       for (Buffer buffer : allocation.buffers()) {
         if (input.conflictsWith(buffer, memory.offset(), memory.stride(), items)) {

@@ -19,33 +19,38 @@ record Context(
     @Nullable Allocator allocator,
     @Nullable Owner owner,
     @Nullable Recorder recorder,
-    @Nullable Verifier verifier) {
+    @Nullable Verifier verifier,
+    Supervision supervision) {
   static Context of(StreamHandle stream) {
-    return new Context(stream, List.of(), null, null, null, null);
+    return new Context(stream, List.of(), null, null, null, null, Supervision.NONE);
   }
 
   Context on(StreamHandle other) {
-    return new Context(other, after, allocator, owner, recorder, verifier);
+    return new Context(other, after, allocator, owner, recorder, verifier, supervision);
   }
 
   Context after(List<Marker> markers) {
-    return new Context(stream, markers, allocator, owner, recorder, verifier);
+    return new Context(stream, markers, allocator, owner, recorder, verifier, supervision);
   }
 
   Context allocatingFrom(Allocator other) {
-    return new Context(stream, after, other, owner, recorder, verifier);
+    return new Context(stream, after, other, owner, recorder, verifier, supervision);
   }
 
   Context ownedBy(Owner other) {
-    return new Context(stream, after, allocator, other, recorder, verifier);
+    return new Context(stream, after, allocator, other, recorder, verifier, supervision);
   }
 
   Context recordedBy(Recorder other) {
-    return new Context(stream, after, allocator, owner, other, verifier);
+    return new Context(stream, after, allocator, owner, other, verifier, supervision);
   }
 
   Context verifiedBy(@Nullable Verifier other) {
-    return new Context(stream, after, allocator, owner, recorder, other);
+    return new Context(stream, after, allocator, owner, recorder, other, supervision);
+  }
+
+  Context supervisedBy(Supervision other) {
+    return new Context(stream, after, allocator, owner, recorder, verifier, other);
   }
 
   void requireOpen() {

@@ -26,6 +26,7 @@ public final class Device {
   private final StreamHandle readStream;
   private final Map<Object, CompletableFuture<Void>> downloads = new ConcurrentHashMap<>();
   private volatile boolean shutDown;
+  private volatile long limit = Long.MAX_VALUE;
 
   public Device(Backend backend) {
     this(backend, Verification.requested());
@@ -44,6 +45,16 @@ public final class Device {
 
   boolean isHost() {
     return backend.isHost();
+  }
+
+  /** The cap on its default allocator. */
+  long limit() {
+    return limit;
+  }
+
+  synchronized void setLimit(long bytes) {
+    backend.memory().setLimit(bytes);
+    limit = bytes;
   }
 
   /** The policy of the default stream. */

@@ -35,7 +35,7 @@ public final class Extrema {
 
   private static Node least(Call call, StreamPolicy policy, Node ranked, Op<?> op) {
     long[] unused = new long[ranked.type().leaves().size()];
-    return call.adopt(Reductions.reduce(policy, ranked, op, unused, /* combinesInit= */ false));
+    return call.adopt(StreamedReduce.reduce(policy, ranked, op, unused, /* combinesInit= */ false));
   }
 
   /**

@@ -33,7 +33,7 @@ public final class Histograms {
             ? floatingBins(xs, bins, from.doubleValue(), to.doubleValue())
             : exactBins(xs, bins, from.longValue(), to.longValue() - from.longValue());
     try (Composition steps = new Composition(policy)) {
-      return counts(steps, numbers, null, Extent.of(bins), out);
+      return StreamedHistogram.counts(steps, numbers, null, Extent.of(bins), out);
     }
   }
 
@@ -114,7 +114,7 @@ public final class Histograms {
                   limits.converted(ElementType.of(Storage.F64)),
                   (Boolean falls, Double edge) -> !falls && !edge.isNaN());
       Node checked = Node.indices(limits.extent()).zip(isRising, Histograms::requireRising);
-      return counts(
+      return StreamedHistogram.counts(
           steps, withOneZero(sides.get(0)), steps.evaluated(limits.at(checked)), bins, out);
     }
   }
@@ -143,7 +143,8 @@ public final class Histograms {
     return type;
   }
 
-  private static Destination counts(
+  /** Without edges, each sample is its bin's number. */
+  static Destination counts(
       Composition steps, Node xs, @Nullable Node edges, Extent bins, Destination out) {
     out.typeFor(Node.I64);
     try (Call call = new Call(steps.policy())) {

@@ -101,6 +101,10 @@ final class Placement implements Column.Place {
     return last < first ? 0 : last - first + 1;
   }
 
+  long bytes() {
+    return size() * type.bytes();
+  }
+
   ElementType type() {
     return ElementType.of(type);
   }

@@ -27,23 +27,24 @@ public final class Reductions {
   }
 
   public static Scalar<Long> count(StreamPolicy policy, Node flags) {
-    return publish(policy, countOf(policy, flags));
+    return orElse(policy, flags.converted(Node.I64), BuiltIn.SUM, 0);
   }
 
   public static Scalar<Long> size(StreamPolicy policy, Node xs) {
     return orElse(policy, xs.extent().length(), BuiltIn.SUM, 0);
   }
 
-  /** The count in new memory, which no scope owns yet. */
+  /** The count in new memory, which no scope owns yet. It does not stream. */
   static Node countOf(StreamPolicy policy, Node flags) {
-    return reduce(policy, flags.converted(Node.I64), BuiltIn.SUM, 0);
+    return reduce(
+        policy, flags.converted(Node.I64), BuiltIn.SUM.op(), new long[1], /* combinesInit= */ false);
   }
 
   public static <T> Scalar<T> of(StreamPolicy policy, Node xs, T init, Op<T> op) {
     Node items = Operators.operands(xs, op);
     return publish(
         policy,
-        reduce(policy, items, op, items.type().encode(init, "init"), /* combinesInit= */ true));
+        StreamedReduce.reduce(policy, items, op, items.type().encode(init, "init"), /* combinesInit= */ true));
   }
 
   /** As {@link #of}, with an {@code init} of one item that the host may not have yet. */
@@ -54,7 +55,7 @@ public final class Reductions {
     Node start = sides.get(1).converted(type);
     long[] unused = new long[type.leaves().size()];
     try (Composition steps = new Composition(policy)) {
-      Node total = steps.temporary(reduce(policy, items, op, unused, /* combinesInit= */ false));
+      Node total = steps.temporary(StreamedReduce.reduce(policy, items, op, unused, /* combinesInit= */ false));
       Node operands = Reorderings.concat(start, total.within(items.extent().atMost(1)));
       return publish(policy, reduce(policy, operands, op, unused, /* combinesInit= */ false));
     }
@@ -62,12 +63,23 @@ public final class Reductions {
 
   public static <T> Pending into(StreamPolicy policy, Node xs, T init, Op<T> op, Node out) {
     Node items = Operators.operands(xs, op);
-    List<Long> start = Node.boxed(items.type().encode(init, "init"));
+    long[] start = items.type().encode(init, "init");
     Copies.requireStorable(items.type(), out);
     long room = out.extent().await();
     if (room != 1) {
       throw new IllegalArgumentException("a reduction's output must have 1 element, not " + room);
     }
+    StreamedReduce streamed = new StreamedReduce(policy, items, op, start, /* combinesInit= */ true);
+    return streamed.run(
+        () -> reduceInto(policy, items, start, op, out),
+        () -> {
+          try (Composition steps = new Composition(policy)) {
+            return steps.copy(steps.temporary(streamed.result()), out);
+          }
+        });
+  }
+
+  private static Job reduceInto(StreamPolicy policy, Node items, long[] start, Op<?> op, Node out) {
     try (Call call = new Call(policy)) {
       Operator operator = Operators.bind(call, op, items.type());
       Call.Span span = call.span(items.extent());
@@ -77,7 +89,7 @@ public final class Reductions {
               program,
               span.length(),
               operator,
-              start,
+              Node.boxed(start),
               /* combinesInit= */ true,
               call.write(out, ONE)));
     }
@@ -86,10 +98,10 @@ public final class Reductions {
   private static Node reduce(StreamPolicy policy, Node xs, BuiltIn op, long ifEmpty) {
     Node items = xs.widened();
     long[] empty = {items.type().primitive("a built-in operator").convert(Storage.I64, ifEmpty)};
-    return reduce(policy, items, op.op(), empty, /* combinesInit= */ false);
+    return StreamedReduce.reduce(policy, items, op.op(), empty, /* combinesInit= */ false);
   }
 
-  /** The reduction in new memory, which no scope owns yet. */
+  /** The reduction in new memory, which no scope owns yet. It does not stream. */
   static Node reduce(StreamPolicy policy, Node items, Op<?> op, long[] init, boolean combinesInit) {
     try (Call call = new Call(policy)) {
       Operator operator = Operators.bind(call, op, items.type());

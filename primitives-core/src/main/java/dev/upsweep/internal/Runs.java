@@ -19,7 +19,7 @@ public final class Runs {
   private Runs() {}
 
   public static <T> MutableVec<T> unique(StreamPolicy policy, Node xs) {
-    return Selections.select(policy, List.of(xs, Comparisons.heads(xs)));
+    return StreamedSelect.select(policy, List.of(xs, Comparisons.heads(xs)));
   }
 
   public static <K, V> Pairs<K, V> uniqueByKey(StreamPolicy policy, List<Node> pairs) {

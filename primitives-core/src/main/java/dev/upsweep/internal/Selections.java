@@ -2,8 +2,7 @@ package dev.upsweep.internal;
 
 import dev.upsweep.OutOfDeviceMemoryException;
 import dev.upsweep.Pred;
-import dev.upsweep.Split;
-import dev.upsweep.Thirds;
+import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Command;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Program;
@@ -17,7 +16,7 @@ public final class Selections {
     return List.of(xs, Node.apply(UserFunction.ofTest(test, xs), List.of(xs)));
   }
 
-  public static <T> MemoryView<T> select(StreamPolicy policy, List<Node> flagged) {
+  static <T> MemoryView<T> select(StreamPolicy policy, List<Node> flagged) {
     Node xs = flagged.get(0);
     try (Call call = new Call(policy)) {
       Call.Span span = call.span(xs.extent());
@@ -60,43 +59,34 @@ public final class Selections {
     return job.hasSucceeded() ? job.marker().result()[0] : 0;
   }
 
-  public static <T> Split<T> partition(StreamPolicy policy, List<Node> flagged) {
+  /** The items and both flags. The second test sees only the items that fail the first. */
+  public static <T> List<Node> tested(Node xs, Pred<T> first, Pred<T> second) {
+    Node isFirst = tested(xs, first).get(1);
+    UserFunction.ofTest(second, xs);
+    return List.of(xs, isFirst, xs.zip(isFirst, (T x, Boolean taken) -> !taken && second.test(x)));
+  }
+
+  /**
+   * Partitions by one flag or two. Gives the items, and then where each flag's part ends, in memory
+   * that no scope owns yet.
+   */
+  static List<Node> parts(StreamPolicy policy, List<Node> flagged) {
     Node xs = flagged.get(0);
     try (Call call = new Call(policy)) {
       Call.Span span = call.span(xs.extent());
       Program program = call.read(span, flagged);
       Node out = call.create(xs.type(), span);
-      Node count = call.create(Node.I64, Call.Span.of(1));
-      Job job =
-          call.submit(
-              new Command.Partition(
-                  program, span.length(), Call.columns(out), Call.columns(count).get(0)));
-      count.memory().handle().allocation().mirror(job);
-      return new SplitResult<>(
-          policy.publish(call.keep(out)), Reductions.publish(policy, call.keep(count)));
-    }
-  }
-
-  /** The second test sees only the items that fail the first. */
-  public static <T> Thirds<T> threeWay(
-      StreamPolicy policy, Node xs, Pred<T> first, Pred<T> second) {
-    Node isFirst = tested(xs, first).get(1);
-    UserFunction.ofTest(second, xs);
-    Node isSecond = xs.zip(isFirst, (T x, Boolean taken) -> !taken && second.test(x));
-    try (Call call = new Call(policy)) {
-      Call.Span span = call.span(xs.extent());
-      Program program = call.read(span, List.of(xs, isFirst, isSecond));
-      Node out = call.create(xs.type(), span);
       Node firstEnd = call.create(Node.I64, Call.Span.of(1));
+      Column first = Call.columns(firstEnd).get(0);
+      if (flagged.size() == 2) {
+        Job job = call.submit(new Command.Partition(program, span.length(), Call.columns(out), first));
+        firstEnd.memory().handle().allocation().mirror(job);
+        return List.of(call.keep(out), call.keep(firstEnd));
+      }
       Node secondEnd = call.create(Node.I64, Call.Span.of(1));
-      call.submit(
-          new Command.ThreeWay(
-              program,
-              span.length(),
-              Call.columns(out),
-              Call.columns(firstEnd).get(0),
-              Call.columns(secondEnd).get(0)));
-      return new ThirdsResult<>(policy.publish(call.keep(out)), firstEnd, secondEnd);
+      Column second = Call.columns(secondEnd).get(0);
+      call.submit(new Command.ThreeWay(program, span.length(), Call.columns(out), first, second));
+      return List.of(call.keep(out), call.keep(firstEnd), call.keep(secondEnd));
     }
   }
 }

@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The calls of {@code Sort} that are one radix sort. Those with a comparator are passed on. */
-public final class Sorts {
+final class Sorts {
   private Sorts() {}
 
-  public static <T> MutableVec<T> keys(StreamPolicy policy, Node xs, Ordering order) {
+  static <T> MutableVec<T> keys(StreamPolicy policy, Node xs, Ordering order) {
     if (order.custom() != null) {
       return MergeSorts.keys(policy, xs, null, order);
     }
@@ -26,7 +26,7 @@ public final class Sorts {
     }
   }
 
-  public static <K, V> PairsResult<K, V> pairs(
+  static <K, V> PairsResult<K, V> pairs(
       StreamPolicy policy, List<Node> pairs, Ordering order) {
     if (order.custom() != null) {
       return MergeSorts.pairs(policy, pairs, null, order);
@@ -42,7 +42,7 @@ public final class Sorts {
     }
   }
 
-  public static MutableVec<Long> indices(StreamPolicy policy, Node xs, Ordering order) {
+  static MutableVec<Long> indices(StreamPolicy policy, Node xs, Ordering order) {
     if (order.custom() != null) {
       return MergeSorts.indices(policy, xs, order);
     }
@@ -58,7 +58,7 @@ public final class Sorts {
     }
   }
 
-  public static Pending inPlace(StreamPolicy policy, Node xs, Ordering order) {
+  static Pending inPlace(StreamPolicy policy, Node xs, Ordering order) {
     if (order.custom() != null) {
       return MergeSorts.inPlace(policy, xs, order);
     }

@@ -2,6 +2,8 @@ package dev.upsweep.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.upsweep.Progress;
+import java.util.function.BooleanSupplier;
 import dev.upsweep.Allocator;
 import dev.upsweep.DType;
 import dev.upsweep.DeviceStream;
@@ -163,6 +165,27 @@ public sealed class StreamPolicy implements Policy permits ScopedPolicy {
   public final Policy withAllocator(Allocator allocator) {
     context.requireLive("a change of allocator");
     return new StreamPolicy(context.allocatingFrom(requireNonNull(allocator, "allocator")));
+  }
+
+  @Override
+  public final Policy withProgress(Consumer<Progress> listener) {
+    return supervised(requireNonNull(listener, "listener"), context.supervision().cancelled());
+  }
+
+  @Override
+  public final Policy cancelWhen(BooleanSupplier cancelled) {
+    return supervised(context.supervision().listener(), requireNonNull(cancelled, "cancelled"));
+  }
+
+  private Policy supervised(
+      @Nullable Consumer<Progress> listener, @Nullable BooleanSupplier cancelled) {
+    context.requireOpen();
+    return new StreamPolicy(context.supervisedBy(new Supervision(listener, cancelled)));
+  }
+
+  /** Caps the device's default allocator. */
+  public final void setLimit(long bytes) {
+    device().setLimit(bytes);
   }
 
   @Override

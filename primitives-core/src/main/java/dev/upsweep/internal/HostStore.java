@@ -1,0 +1,100 @@
+package dev.upsweep.internal;
+
+import dev.upsweep.OutOfDeviceMemoryException;
+import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.host.ChunkedBuffer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Host memory for one streamed call's results and sorted runs: the Java heap while a quarter of it
+ * stays free, and after that mapped temporary files. The collector frees both.
+ */
+final class HostStore {
+  // So large that the collector does not copy it, and with its header a whole number of regions.
+  private static final int HEAP_PIECE_BYTES = (64 << 20) - 64;
+
+  private boolean spills;
+  // A mapped file takes its space only as it is written, so the file system cannot be asked twice.
+  private long diskBytes;
+
+  Node allocate(ElementType type, long size) {
+    int itemBytes = type.dtype().bytes();
+    long bytes = size > Long.MAX_VALUE / itemBytes ? Long.MAX_VALUE : size * itemBytes;
+    boolean onHeap = !spills && heapHolds(bytes);
+    if (!onHeap) {
+      reserveDisk(bytes);
+    }
+    Node pieces =
+        HostVectors.of(
+            type,
+            size,
+            leaf -> {
+              Storage storage = type.leaves().get(leaf);
+              long column = size * storage.bytes();
+              return new ChunkedBuffer(storage, onHeap ? onHeap(column) : inFile(column));
+            });
+    // Bare, they would be taken to share memory with any buffer of the caller's.
+    return HostVectors.spliced(type, List.of(pieces));
+  }
+
+  private static boolean heapHolds(long bytes) {
+    long most = Runtime.getRuntime().maxMemory() / 4 * 3;
+    if (bytes <= most && bytes > most - heapInUse()) {
+      System.gc();
+    }
+    return bytes <= most - heapInUse();
+  }
+
+  private static long heapInUse() {
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  }
+
+  // In parallel, since one thread clears memory more slowly than a transfer fills it.
+  private static ByteBuffer[] onHeap(long bytes) {
+    ByteBuffer[] pieces = new ByteBuffer[(int) (bytes / HEAP_PIECE_BYTES) + 1];
+    Arrays.parallelSetAll(
+        pieces,
+        i -> ByteBuffer.allocate((int) Math.min(HEAP_PIECE_BYTES, bytes - (long) i * HEAP_PIECE_BYTES)));
+    return pieces;
+  }
+
+  private void reserveDisk(long bytes) {
+    if (!spills) {
+      spills = true;
+      diskBytes = folder().toFile().getUsableSpace();
+    }
+    if (bytes > diskBytes) {
+      throw new OutOfDeviceMemoryException(
+          "The call does not fit the device, and streaming it needs %d more bytes on the host. They fit neither a Java heap of %d nor the %d that are left in %s. Raise -Xmx, or set java.io.tmpdir."
+              .formatted(bytes, Runtime.getRuntime().maxMemory(), diskBytes, folder()));
+    }
+    diskBytes -= bytes;
+  }
+
+  private static Path folder() {
+    return Path.of(System.getProperty("java.io.tmpdir"));
+  }
+
+  private static ByteBuffer[] inFile(long bytes) {
+    try (FileChannel file =
+        FileChannel.open(
+            Files.createTempFile(folder(), "upsweep", ".bin"),
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.DELETE_ON_CLOSE)) {
+      return Mappings.pieces(file, FileChannel.MapMode.READ_WRITE, bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "Cannot map a temporary file of %d bytes in %s".formatted(bytes, folder()), e);
+    }
+  }
+}

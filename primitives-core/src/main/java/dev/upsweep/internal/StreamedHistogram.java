@@ -1,0 +1,90 @@
+package dev.upsweep.internal;
+
+import dev.upsweep.spi.Command;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** A histogram in chunks, whose counts are added up on the device. */
+final class StreamedHistogram extends Streamable {
+  /** Each lane's counts, and the sum before and after they are added. */
+  private static final int COPIES_OF_BINS = Chunks.LANES + 2;
+
+  private final Composition steps;
+  private final @Nullable Node edges;
+  private final Extent bins;
+  private final Destination out;
+
+  private StreamedHistogram(
+      Composition steps, Node xs, @Nullable Node edges, Extent bins, Destination out) {
+    super(steps.policy(), List.of(xs));
+    this.steps = steps;
+    this.edges = edges;
+    this.bins = bins;
+    this.out = out;
+  }
+
+  /** As {@link Histograms#counts}, for samples of any number. */
+  static Destination counts(
+      Composition steps, Node xs, @Nullable Node edges, Extent bins, Destination out) {
+    return new StreamedHistogram(steps, xs, edges, bins, out)
+        .run(() -> Histograms.counts(steps, xs, edges, bins, out), () -> out);
+  }
+
+  @Override
+  long itemBytes(long uploaded) {
+    return uploaded;
+  }
+
+  @Override
+  long fixedBytes() {
+    return COPIES_OF_BINS * Long.BYTES * bins.bound();
+  }
+
+  @Override
+  void stream(Chunks chunks, long size, long chunk) {
+    out.typeFor(Node.I64);
+    Extent known = Extent.of(chunks.position(out.fit(bins).length()));
+    AtomicReference<Node> sum =
+        new AtomicReference<>(View.node(chunks.policy().allocate(Node.I64.dtype(), known.bound()), "sum"));
+    try {
+      chunks.sweep(
+          size,
+          chunk,
+          (lane, from, count) -> {
+            Node counts = count(lane, chunks.window(inputs, from, count).nodes().get(0), known);
+            return () -> {
+              Node added = sum.get().zip(Chunks.succeeded(counts), (Long a, Long b) -> a + b);
+              sum.getAndSet(Copies.copyOf(lane, added)).memory().handle().close();
+            };
+          });
+      deliver(sum.get(), known);
+    } finally {
+      sum.get().memory().handle().close();
+    }
+  }
+
+  private Node count(StreamPolicy lane, Node samples, Extent known) {
+    try (Composition none = new Composition(lane)) {
+      return Chunks.owned(
+          lane, Histograms.counts(none, samples, edges, known, Destination.fresh()).node());
+    }
+  }
+
+  @Override
+  void fail(Job failure) {
+    deliver(HostVectors.failed(Node.I64, Extent.of(bins.bound()), failure), out.fit(bins));
+  }
+
+  private void deliver(Node counts, Extent extent) {
+    Node items = counts.converted(out.typeFor(Node.I64));
+    try (Call call = new Call(policy)) {
+      Call.Span span = call.span(extent);
+      out.submit(
+          steps,
+          call,
+          new Command.Transform(
+              call.read(span, items), span.length(), out.inStep(call, Node.I64, span)));
+    }
+  }
+}

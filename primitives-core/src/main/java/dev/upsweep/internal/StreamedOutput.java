@@ -1,0 +1,110 @@
+package dev.upsweep.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.upsweep.Pending;
+import dev.upsweep.spi.Command;
+import dev.upsweep.spi.ElementType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where a streamed call stores its chunks: in new host memory, or in the caller's vector. */
+final class StreamedOutput {
+  private final StreamPolicy policy;
+  private final ElementType type;
+  private final @Nullable Node given;
+  private @Nullable Node target;
+  private boolean direct;
+  private boolean touched;
+  private @Nullable Job job;
+
+  private StreamedOutput(StreamPolicy policy, ElementType type, @Nullable Node given) {
+    this.policy = policy;
+    this.type = type;
+    this.given = given;
+  }
+
+  static StreamedOutput fresh(StreamPolicy policy, ElementType type) {
+    return new StreamedOutput(policy, type, null);
+  }
+
+  static StreamedOutput into(StreamPolicy policy, Node out) {
+    return new StreamedOutput(policy, out.type(), out);
+  }
+
+  /** Whether it is a vector of the caller's that is not on the device. */
+  boolean isAway() {
+    return given != null && !policy.device().reaches(allocation().device());
+  }
+
+  /** Whether a store to the caller's vector could change what a call has yet to read. */
+  boolean overtakes(Call reads) {
+    return given != null && reads.conflicts(allocation(), given.memory(), given.extent().bound());
+  }
+
+  private Allocation allocation() {
+    return requireNonNull(given).memory().handle().allocation();
+  }
+
+  /** If the chunks must be kept {@code apart}, the caller's vector gets them all at the end. */
+  void open(Chunks chunks, long size, boolean apart) {
+    direct = given != null && !apart;
+    touched = false;
+    target = direct ? given : chunks.onHost(type, size);
+  }
+
+  void store(StreamPolicy lane, Node items, long at) {
+    Chunks.succeeded(items);
+    touched = direct;
+    Chunks.store(lane, items, requireNonNull(target), at);
+  }
+
+  /** Whether part of the caller's vector may have changed. */
+  boolean isTouched() {
+    return touched;
+  }
+
+  /** Copies host items over the caller's vector. */
+  void overwrite(Node items) {
+    Node out = requireNonNull(given).within(items.extent());
+    Copies.copy(isAway() ? Device.HEAP.root() : policy, items, out).join();
+  }
+
+  void finish() {
+    if (given != null) {
+      if (!direct) {
+        overwrite(requireNonNull(target));
+      }
+      job = mark(Copies.coversAllocation(given));
+    }
+  }
+
+  /** Takes a place among the vector's uses. If it is {@code whole}, earlier failures are gone. */
+  private Job mark(boolean whole) {
+    Job mark =
+        new Submission(policy)
+            .writing(allocation(), whole)
+            .submit(new Command.Mark(/* timed= */ false));
+    mark.settle();
+    return mark;
+  }
+
+  void fail(Extent extent, Job failure) {
+    if (given == null) {
+      target = HostVectors.failed(type, extent, failure);
+      return;
+    }
+    Job mark = mark(/* whole= */ false);
+    List<Job.Suspect> all = Job.union(failure.suspects(), allocation().writer().suspects());
+    allocation().written(new Job(mark.marker(), all));
+    job = failure;
+  }
+
+  <T> MemoryView<T> result() {
+    return policy.publish(requireNonNull(target));
+  }
+
+  Pending pending() {
+    return requireNonNull(job);
+  }
+}
