@@ -123,7 +123,8 @@ class ArrayRouterTest {
   @Test
   void aGpuWithTooLittleMemoryLeavesTheCallToTheJdk() {
     Policy small = SimulatedDevice.correct();
-    Memory.setLimit(small, SIZE);
+    // Too little even to stream the array through.
+    Memory.setLimit(small, 100);
     assertThat(on(small, 2).sort(array, 0, SIZE, false)).isFalse();
     assertThat(array).isEqualTo(original);
     assertThat(GpuArrays.lastChoice().reason()).contains("OutOfDeviceMemoryException");
