@@ -22,6 +22,11 @@
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.upsweep</groupId>
+      <artifactId>primitives-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <properties>

@@ -74,7 +74,7 @@ public final class Bundle {
       System.out.println(part + ": " + verdict);
       verdicts.append(part + ": " + verdict + "\n");
       outcome.failures().forEach(failure -> failures.add("[" + part + "] " + failure));
-      if (part == Part.BENCH || part == Part.ARRAYS) {
+      if (part.isBenchmark()) {
         outcome
             .details()
             .lines()
@@ -100,6 +100,7 @@ public final class Bundle {
       case EXAMPLES -> new Programs(processes, options).examples();
       case BENCH -> new Programs(processes, options).benchmarks(work.resolve("rival"));
       case ARRAYS -> new Programs(processes, options).arrays();
+      case STREAMING -> new Programs(processes, options).streaming();
       default -> {
         var suite = selectClasspathRoots(Set.of(folder.resolve("tests.jar")));
         yield new TestRun(part, suite, work, processes).run();

@@ -21,6 +21,7 @@ record Options(List<Part> parts, Map<String, String> flags, List<String> javaOpt
         examples    the example programs, which check their answers
         bench       the benchmarks
         arrays      the CPU policy and GpuArrays beside the JDK
+        streaming   sums and sorts of 4 GiB under a limit of 512 MiB
         large       tests of more than 2^32 items, one at a time
         exclusive   out-of-memory tests, one at a time
         sanitizer   small tests under compute-sanitizer: the parts memcheck and racecheck
@@ -100,7 +101,7 @@ record Options(List<Part> parts, Map<String, String> flags, List<String> javaOpt
   List<String> selection(Part part) {
     List<String> narrowing =
         switch (part) {
-          case BENCH, ARRAYS -> List.of("--rows", "--sizes");
+          case BENCH, ARRAYS, STREAMING -> List.of("--rows", "--sizes");
           case EXAMPLES -> List.of("--examples");
           default -> List.of("--tests");
         };

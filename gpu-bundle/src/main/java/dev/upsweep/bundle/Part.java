@@ -8,6 +8,7 @@ enum Part {
   EXAMPLES(100, ""),
   BENCH(240, ""),
   ARRAYS(180, ""),
+  STREAMING(240, ""),
   LARGE(420, "large & !nogpu"),
   EXCLUSIVE(300, "exclusive & !nogpu"),
   MEMCHECK(220, "sanitizer & !nogpu"),
@@ -19,6 +20,10 @@ enum Part {
   Part(int timeoutSeconds, String tags) {
     this.timeoutSeconds = timeoutSeconds;
     this.tags = tags;
+  }
+
+  boolean isBenchmark() {
+    return this == BENCH || this == ARRAYS || this == STREAMING;
   }
 
   boolean isSanitized() {

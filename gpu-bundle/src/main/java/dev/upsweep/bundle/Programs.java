@@ -71,11 +71,20 @@ record Programs(Processes processes, Options options) {
   }
 
   Outcome arrays() throws InterruptedException {
-    List<String> command = processes.java(1, "dev.upsweep.benchmarks.ArrayBenchmarks");
+    return besideTheJdk(Part.ARRAYS, "ArrayBenchmarks", 8);
+  }
+
+  Outcome streaming() throws InterruptedException {
+    return besideTheJdk(Part.STREAMING, "StreamingBenchmarks", options.onGpu() ? 25 : 8);
+  }
+
+  private Outcome besideTheJdk(Part part, String program, int heapPercent)
+      throws InterruptedException {
+    List<String> command = processes.java(1, "dev.upsweep.benchmarks." + program);
     // A heap that has yet to grow would charge its page faults to whichever side allocates first.
-    command.addAll(1, List.of("-XX:InitialRAMPercentage=8", "-XX:+AlwaysPreTouch"));
-    command.addAll(options.selection(Part.ARRAYS));
-    return table(Part.ARRAYS, command, Map.of("UPSWEEP_POLICY", options.policy()));
+    command.addAll(1, List.of("-XX:InitialRAMPercentage=" + heapPercent, "-XX:+AlwaysPreTouch"));
+    command.addAll(options.selection(part));
+    return table(part, command, Map.of("UPSWEEP_POLICY", options.policy()));
   }
 
   private Outcome table(Part part, List<String> command, Map<String, String> environment)

@@ -1,0 +1,37 @@
+package dev.upsweep.benchmarks;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A benchmark program's command line. */
+record Flags(Map<String, String> values) {
+  /** Takes the flags that {@code usage} shows in brackets, each with a value. */
+  static Flags parse(String usage, String[] args) {
+    Map<String, String> values = new HashMap<>();
+    for (int i = 0; i < args.length; i += 2) {
+      if (!usage.contains("[" + args[i] + " ") || i + 1 == args.length) {
+        throw new IllegalArgumentException("Cannot use " + args[i] + ". Usage: " + usage);
+      }
+      values.put(args[i], args[i + 1]);
+    }
+    return new Flags(values);
+  }
+
+  boolean has(String flag) {
+    return values.containsKey(flag);
+  }
+
+  String get(String flag, String otherwise) {
+    return values.getOrDefault(flag, otherwise);
+  }
+
+  List<Integer> sizes(String otherwise) {
+    String list = get("--sizes", otherwise);
+    if (!list.matches("([4-9]|[12][0-9]|30)(,([4-9]|[12][0-9]|30))*")) {
+      throw new IllegalArgumentException("--sizes takes exponents from 4 to 30, not " + list);
+    }
+    return Stream.of(list.split(",")).map(log2 -> 1 << Integer.parseInt(log2)).toList();
+  }
+}
