@@ -22,6 +22,9 @@ final class HostStore {
   // So large that the collector does not copy it, and with its header a whole number of regions.
   private static final int HEAP_PIECE_BYTES = (64 << 20) - 64;
 
+  /** So little is not worth a collection, or a file. */
+  private static final int ALWAYS_ON_HEAP = 64 << 10;
+
   private boolean spills;
   // A mapped file takes its space only as it is written, so the file system cannot be asked twice.
   private long diskBytes;
@@ -29,7 +32,7 @@ final class HostStore {
   Node allocate(ElementType type, long size) {
     int itemBytes = type.dtype().bytes();
     long bytes = size > Long.MAX_VALUE / itemBytes ? Long.MAX_VALUE : size * itemBytes;
-    boolean onHeap = !spills && heapHolds(bytes);
+    boolean onHeap = bytes <= ALWAYS_ON_HEAP || (!spills && heapHolds(bytes));
     if (!onHeap) {
       reserveDisk(bytes);
     }

@@ -47,6 +47,10 @@ public abstract class Streamable {
     return LARGEST_CHUNK;
   }
 
+  boolean storesAtAnyIndex() {
+    return false;
+  }
+
   /** Makes the result from {@code size} items, at most {@code chunk} at a time. */
   abstract void stream(Chunks chunks, long size, long chunk);
 
@@ -80,6 +84,8 @@ public abstract class Streamable {
           throw noRoom;
         } else if (policy.context().recorder() != null) {
           throw cannotStream("A call that is recorded in a graph", noRoom);
+        } else if (storesAtAnyIndex()) {
+          throw cannotStream("A call that stores to a gather", noRoom);
         } else if (isResident()) {
           throw noRoom;
         }
@@ -101,7 +107,8 @@ public abstract class Streamable {
     if (extent.bound() <= limit / USUAL_ITEM_BYTES
         || !extent.isKnown()
         || policy.device().isHost()
-        || policy.context().recorder() != null) {
+        || policy.context().recorder() != null
+        || storesAtAnyIndex()) {
       return false;
     }
     return examine(

@@ -32,6 +32,11 @@ final class StreamedOutput {
     return new StreamedOutput(policy, out.type(), out);
   }
 
+  /** Whether its elements are evenly spaced in memory, so that a chunk has a range of its own. */
+  boolean isRegular() {
+    return given == null || given.form() instanceof Node.Stored;
+  }
+
   /** Whether it is a vector of the caller's that is not on the device. */
   boolean isAway() {
     return given != null && !policy.device().reaches(allocation().device());

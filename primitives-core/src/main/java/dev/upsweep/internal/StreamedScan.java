@@ -55,6 +55,11 @@ final class StreamedScan extends Streamable {
     return !out.isAway() && super.isResident();
   }
 
+  @Override
+  boolean storesAtAnyIndex() {
+    return !out.isRegular();
+  }
+
   // The items are evaluated once, and then both scanned and reduced.
   @Override
   long itemBytes(long uploaded) {

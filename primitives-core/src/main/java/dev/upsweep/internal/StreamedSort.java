@@ -78,6 +78,11 @@ public final class StreamedSort extends Streamable {
   }
 
   @Override
+  boolean storesAtAnyIndex() {
+    return !outputs.get(0).isRegular();
+  }
+
+  @Override
   int passes() {
     return 2;
   }

@@ -3,6 +3,7 @@ package dev.upsweep.conformance.streaming;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upsweep.DType;
+import dev.upsweep.Memory;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Ops;
@@ -130,7 +131,7 @@ class StreamedReduceAndScanTest extends UnderALimit {
   @Test
   void totalsThatAreTooManyStreamInTheirTurn() {
     // Leaves room for the least chunk, but not for the totals of all the chunks.
-    p.allocate(DType.I8, limit - 3 * 1024);
+    Memory.setLimit(p, 3 * 1024);
     Vec<Float> xs = Vec.of(floats(256 * 1024 + 3));
     assertSameBits(Reduce.sum(p, xs), Reduce.sum(reference, xs));
   }
