@@ -1,10 +1,10 @@
 package dev.upsweep;
 
-import dev.upsweep.internal.StreamedPartition;
-import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.Runs;
 import dev.upsweep.internal.Selections;
 import dev.upsweep.internal.StreamPolicy;
+import dev.upsweep.internal.Streamable;
+import dev.upsweep.internal.StreamedPartition;
 import dev.upsweep.internal.View;
 
 /** Moves some items before the rest. Both sides keep their order. */
@@ -18,16 +18,19 @@ public final class Partition {
 
   /** The items that pass the test come first. */
   public static <T> Split<T> where(Policy p, Vec<T> xs, Pred<T> first) {
-    return StreamedPartition.inTwo(StreamPolicy.of(p), Selections.tested(View.node(xs, "xs"), first));
+    return StreamedPartition.inTwo(
+        StreamPolicy.of(p), Selections.tested(View.node(xs, "xs"), first));
   }
 
   /** The items that pass one test, then those that pass another, and then the rest. */
   public static <T> Thirds<T> threeWay(Policy p, Vec<T> xs, Pred<T> first, Pred<T> second) {
-    return StreamedPartition.inThree(StreamPolicy.of(p), Selections.tested(View.node(xs, "xs"), first, second));
+    return StreamedPartition.inThree(
+        StreamPolicy.of(p), Selections.tested(View.node(xs, "xs"), first, second));
   }
 
   /** Groups equal keys, wherever they are. It sorts them, and so waits for a selection's length. */
   public static <K> Groups<K> group(Policy p, Vec<K> keys) {
-    return Streamable.inOnePiece(p, "Partition.group", policy -> Runs.group(policy, View.node(keys, "keys")));
+    return Streamable.inOnePiece(
+        p, "Partition.group", policy -> Runs.group(policy, View.node(keys, "keys")));
   }
 }

@@ -1,11 +1,11 @@
 package dev.upsweep;
 
-import java.util.function.BooleanSupplier;
 import dev.upsweep.internal.Backends;
 import dev.upsweep.internal.StreamPolicy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -109,9 +109,9 @@ public sealed interface Policy permits Scope, StreamPolicy {
   Policy withProgress(Consumer<Progress> listener);
 
   /**
-   * This policy, whose {@linkplain #withProgress streamed} calls ask between chunks whether to stop,
-   * and then throw {@link java.util.concurrent.CancellationException}. A vector that was being
-   * sorted in place still holds all its items. Any other output may be partly written.
+   * This policy, whose {@linkplain #withProgress streamed} calls ask between chunks whether to
+   * stop, and then throw {@link java.util.concurrent.CancellationException}. A vector that was
+   * being sorted in place still holds all its items. Any other output may be partly written.
    */
   Policy cancelWhen(BooleanSupplier cancelled);
 

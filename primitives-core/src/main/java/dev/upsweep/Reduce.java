@@ -1,6 +1,5 @@
 package dev.upsweep;
 
-import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.Destination;
 import dev.upsweep.internal.Extrema;
 import dev.upsweep.internal.MemoryView;
@@ -8,6 +7,7 @@ import dev.upsweep.internal.Reductions;
 import dev.upsweep.internal.Runs;
 import dev.upsweep.internal.SegmentedReductions;
 import dev.upsweep.internal.StreamPolicy;
+import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.View;
 import dev.upsweep.spi.BuiltIn;
 
@@ -101,16 +101,23 @@ public final class Reduce {
 
   private static <T> Destination segmented(
       Policy p, Vec<T> xs, Segments segments, T init, Op<T> op, Destination to) {
-    return Streamable.inOnePiece(p, "A segmented reduction", policy -> SegmentedReductions.reduce(policy, View.node(xs, "xs"), Segments.of(segments), init, op, to));
+    return Streamable.inOnePiece(
+        p,
+        "A segmented reduction",
+        policy ->
+            SegmentedReductions.reduce(
+                policy, View.node(xs, "xs"), Segments.of(segments), init, op, to));
   }
 
   /** The first key of each run of equal keys, and the run's values combined. */
   public static <K, V> Pairs<K, V> byRuns(Policy p, Vec<K> keys, Vec<V> values, Op<V> op) {
-    return Streamable.inOnePiece(p, "Reduce.byRuns", policy -> Runs.totals(policy, View.pairs(keys, values), op));
+    return Streamable.inOnePiece(
+        p, "Reduce.byRuns", policy -> Runs.totals(policy, View.pairs(keys, values), op));
   }
 
   /** As {@link #byRuns} after a stable sort by key: each distinct key once, ascending. */
   public static <K, V> Pairs<K, V> grouped(Policy p, Vec<K> keys, Vec<V> values, Op<V> op) {
-    return Streamable.inOnePiece(p, "Reduce.grouped", policy -> Runs.grouped(policy, View.pairs(keys, values), op));
+    return Streamable.inOnePiece(
+        p, "Reduce.grouped", policy -> Runs.grouped(policy, View.pairs(keys, values), op));
   }
 }

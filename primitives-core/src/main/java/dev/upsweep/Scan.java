@@ -2,12 +2,12 @@ package dev.upsweep;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.Destination;
 import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.Scans;
 import dev.upsweep.internal.SegmentedScans;
 import dev.upsweep.internal.StreamPolicy;
+import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.View;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +83,10 @@ public final class Scan {
 
   private static <T> Destination segmented(
       Policy p, Vec<T> xs, Segments segments, @Nullable T init, Op<T> op, Destination to) {
-    return Streamable.inOnePiece(p, "A segmented scan", policy -> SegmentedScans.scan(policy, View.node(xs, "xs"), Segments.of(segments), init, op, to));
+    return Streamable.inOnePiece(
+        p,
+        "A segmented scan",
+        policy ->
+            SegmentedScans.scan(policy, View.node(xs, "xs"), Segments.of(segments), init, op, to));
   }
 }

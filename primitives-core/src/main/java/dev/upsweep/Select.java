@@ -1,12 +1,12 @@
 package dev.upsweep;
 
-import dev.upsweep.internal.StreamedSelect;
-import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.Node;
 import dev.upsweep.internal.Rankings;
 import dev.upsweep.internal.Runs;
 import dev.upsweep.internal.Selections;
 import dev.upsweep.internal.StreamPolicy;
+import dev.upsweep.internal.Streamable;
+import dev.upsweep.internal.StreamedSelect;
 import dev.upsweep.internal.View;
 import java.util.List;
 
@@ -40,12 +40,14 @@ public final class Select {
 
   /** The first key of each run of equal keys, and the value beside it. No other value is read. */
   public static <K, V> Pairs<K, V> uniqueByKey(Policy p, Vec<K> keys, Vec<V> values) {
-    return Streamable.inOnePiece(p, "Select.uniqueByKey", policy -> Runs.uniqueByKey(policy, View.pairs(keys, values)));
+    return Streamable.inOnePiece(
+        p, "Select.uniqueByKey", policy -> Runs.uniqueByKey(policy, View.pairs(keys, values)));
   }
 
   /** The first item of each run of equal neighbours, and the run's length. */
   public static <T> Pairs<T, Long> runLengths(Policy p, Vec<T> xs) {
-    return Streamable.inOnePiece(p, "Select.runLengths", policy -> Runs.lengths(policy, View.node(xs, "xs")));
+    return Streamable.inOnePiece(
+        p, "Select.runLengths", policy -> Runs.lengths(policy, View.node(xs, "xs")));
   }
 
   /**
@@ -53,12 +55,17 @@ public final class Select {
    * a sort, it may wait for a length.
    */
   public static <T> Pairs<T, Long> topK(Policy p, Vec<T> xs, long k, Order<T> order) {
-    return Streamable.inOnePiece(p, "Select.topK", policy -> Rankings.top(policy, View.node(xs, "xs"), k, Order.of(order)));
+    return Streamable.inOnePiece(
+        p, "Select.topK", policy -> Rankings.top(policy, View.node(xs, "xs"), k, Order.of(order)));
   }
 
   /** The top {@code k} of each segment, one segment after another. Indices are into {@code xs}. */
   public static <T> Pairs<T, Long> topK(
       Policy p, Vec<T> xs, Segments segments, long k, Order<T> order) {
-    return Streamable.inOnePiece(p, "Select.topK", policy -> Rankings.top(policy, View.node(xs, "xs"), Segments.of(segments), k, Order.of(order)));
+    return Streamable.inOnePiece(
+        p,
+        "Select.topK",
+        policy ->
+            Rankings.top(policy, View.node(xs, "xs"), Segments.of(segments), k, Order.of(order)));
   }
 }

@@ -1,10 +1,10 @@
 package dev.upsweep;
 
-import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.MergeSorts;
-import dev.upsweep.internal.StreamedSort;
 import dev.upsweep.internal.StreamPolicy;
+import dev.upsweep.internal.Streamable;
+import dev.upsweep.internal.StreamedSort;
 import dev.upsweep.internal.View;
 
 /**
@@ -25,7 +25,11 @@ public final class Sort {
 
   /** Sorts each segment by itself. */
   public static <T> MutableVec<T> keys(Policy p, Vec<T> xs, Segments segments, Order<T> order) {
-    return Streamable.inOnePiece(p, "A segmented sort", policy -> MergeSorts.keys(policy, View.node(xs, "xs"), Segments.of(segments), Order.of(order)));
+    return Streamable.inOnePiece(
+        p,
+        "A segmented sort",
+        policy ->
+            MergeSorts.keys(policy, View.node(xs, "xs"), Segments.of(segments), Order.of(order)));
   }
 
   /** The keys in order, and each value beside its key. */
@@ -36,7 +40,12 @@ public final class Sort {
   /** Sorts each segment's pairs by themselves. */
   public static <K, V> Pairs<K, V> pairs(
       Policy p, Vec<K> keys, Vec<V> values, Segments segments, Order<K> order) {
-    return Streamable.inOnePiece(p, "A segmented sort", policy -> MergeSorts.pairs(policy, View.pairs(keys, values), Segments.of(segments), Order.of(order)));
+    return Streamable.inOnePiece(
+        p,
+        "A segmented sort",
+        policy ->
+            MergeSorts.pairs(
+                policy, View.pairs(keys, values), Segments.of(segments), Order.of(order)));
   }
 
   /** The permutation that sorts the items: {@code xs.gather(result)} is in order. */

@@ -109,7 +109,8 @@ public final class StreamingBenchmarks {
       Path folder = Files.createTempDirectory("upsweep");
       Path file = folder.resolve("ints");
       try {
-        Transform.copy(Policy.cpu(), Vec.of(items), MappedFiles.create(file, DType.I32, items.length));
+        Transform.copy(
+            Policy.cpu(), Vec.of(items), MappedFiles.create(file, DType.I32, items.length));
         sum("a mapped file", MappedFiles.read(file, DType.I32));
       } finally {
         Files.deleteIfExists(file);
@@ -129,7 +130,8 @@ public final class StreamingBenchmarks {
     DoubleSupplier inPlace =
         () -> {
           double millis =
-              fromUnsorted(work, () -> Sort.inPlace(policy, Vec.of(work), Order.ascending()).await());
+              fromUnsorted(
+                  work, () -> Sort.inPlace(policy, Vec.of(work), Order.ascending()).await());
           check("the sort's checksum", Checksum.of(work), expected);
           return millis;
         };

@@ -1,6 +1,5 @@
 package dev.upsweep.internal;
 
-import java.util.Collection;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Buffer;
 import dev.upsweep.spi.Column;
@@ -10,6 +9,7 @@ import dev.upsweep.spi.Length;
 import dev.upsweep.spi.MemoryManager;
 import dev.upsweep.spi.Program;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -66,7 +66,9 @@ final class HostStore {
     ByteBuffer[] pieces = new ByteBuffer[(int) (bytes / HEAP_PIECE_BYTES) + 1];
     Arrays.parallelSetAll(
         pieces,
-        i -> ByteBuffer.allocate((int) Math.min(HEAP_PIECE_BYTES, bytes - (long) i * HEAP_PIECE_BYTES)));
+        i ->
+            ByteBuffer.allocate(
+                (int) Math.min(HEAP_PIECE_BYTES, bytes - (long) i * HEAP_PIECE_BYTES)));
     return pieces;
   }
 

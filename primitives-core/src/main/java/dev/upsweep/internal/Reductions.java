@@ -37,14 +37,19 @@ public final class Reductions {
   /** The count in new memory, which no scope owns yet. It does not stream. */
   static Node countOf(StreamPolicy policy, Node flags) {
     return reduce(
-        policy, flags.converted(Node.I64), BuiltIn.SUM.op(), new long[1], /* combinesInit= */ false);
+        policy,
+        flags.converted(Node.I64),
+        BuiltIn.SUM.op(),
+        new long[1],
+        /* combinesInit= */ false);
   }
 
   public static <T> Scalar<T> of(StreamPolicy policy, Node xs, T init, Op<T> op) {
     Node items = Operators.operands(xs, op);
     return publish(
         policy,
-        StreamedReduce.reduce(policy, items, op, items.type().encode(init, "init"), /* combinesInit= */ true));
+        StreamedReduce.reduce(
+            policy, items, op, items.type().encode(init, "init"), /* combinesInit= */ true));
   }
 
   /** As {@link #of}, with an {@code init} of one item that the host may not have yet. */
@@ -55,7 +60,9 @@ public final class Reductions {
     Node start = sides.get(1).converted(type);
     long[] unused = new long[type.leaves().size()];
     try (Composition steps = new Composition(policy)) {
-      Node total = steps.temporary(StreamedReduce.reduce(policy, items, op, unused, /* combinesInit= */ false));
+      Node total =
+          steps.temporary(
+              StreamedReduce.reduce(policy, items, op, unused, /* combinesInit= */ false));
       Node operands = Reorderings.concat(start, total.within(items.extent().atMost(1)));
       return publish(policy, reduce(policy, operands, op, unused, /* combinesInit= */ false));
     }
@@ -69,7 +76,8 @@ public final class Reductions {
     if (room != 1) {
       throw new IllegalArgumentException("a reduction's output must have 1 element, not " + room);
     }
-    StreamedReduce streamed = new StreamedReduce(policy, items, op, start, /* combinesInit= */ true);
+    StreamedReduce streamed =
+        new StreamedReduce(policy, items, op, start, /* combinesInit= */ true);
     return streamed.run(
         () -> reduceInto(policy, items, start, op, out),
         () -> {

@@ -1,10 +1,10 @@
 package dev.upsweep.internal;
 
 import dev.upsweep.Fn2;
-import org.jspecify.annotations.Nullable;
 import dev.upsweep.lambda.Kind;
 import dev.upsweep.spi.ElementType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The views that change which item is where. */
 final class Reorderings {
@@ -22,6 +22,7 @@ final class Reorderings {
     }
   }
 
+  @SuppressWarnings("UnnecessaryLambda") // Its identity marks a concatenation.
   private static final Fn2<Long, Long, Long> INTO_SECOND = (i, length) -> i - length;
 
   private Reorderings() {}
@@ -59,8 +60,7 @@ final class Reorderings {
     List<Node> parts = Comparisons.asEquals(first, second);
     Extent extent = first.extent().plus(second.extent());
     Node indices = Node.indices(extent);
-    Node inSecond =
-        indices.zip(first.extent().length().broadcast(extent), INTO_SECOND);
+    Node inSecond = indices.zip(first.extent().length().broadcast(extent), INTO_SECOND);
     ElementType type = parts.get(0).type();
     Node unused = Node.constant(type, new long[type.leaves().size()], extent);
     Node tail = parts.get(1).at(inSecond, inSecond.map((Long i) -> i >= 0), unused);

@@ -79,7 +79,8 @@ public final class Selections {
       Node firstEnd = call.create(Node.I64, Call.Span.of(1));
       Column first = Call.columns(firstEnd).get(0);
       if (flagged.size() == 2) {
-        Job job = call.submit(new Command.Partition(program, span.length(), Call.columns(out), first));
+        Job job =
+            call.submit(new Command.Partition(program, span.length(), Call.columns(out), first));
         firstEnd.memory().handle().allocation().mirror(job);
         return List.of(call.keep(out), call.keep(firstEnd));
       }

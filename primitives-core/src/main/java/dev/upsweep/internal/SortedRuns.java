@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
  * Cuts sorted runs on the host into buckets that fit the device, by regular sampling.
  *
  * <p>Items are ordered by key and then by position, which is the order of a stable sort and has no
- * ties. The device sorts an even sample of the runs, and evenly spaced samples become splitters. The
- * samples before a splitter place its cut in each run to within one gap between samples. The device
- * then sorts those gaps with the splitter, which places it exactly.
+ * ties. The device sorts an even sample of the runs, and evenly spaced samples become splitters.
+ * The samples before a splitter place its cut in each run to within one gap between samples. The
+ * device then sorts those gaps with the splitter, which places it exactly.
  *
  * <p>The host only counts. So whatever the keys, and even if the order is inconsistent, the buckets
  * hold each item once, and none is larger than its samples' gaps and one more gap a run.
@@ -94,7 +94,8 @@ final class SortedRuns {
 
   List<Bucket> buckets(Chunks chunks) {
     List<Splitter> splitters = new ArrayList<>();
-    Node samples = HostVectors.spliced(items.type(), List.of(Reorderings.stride(items, shape.gap())));
+    Node samples =
+        HostVectors.spliced(items.type(), List.of(Reorderings.stride(items, shape.gap())));
     chunks.each(1, (lane, one) -> rank(lane, samples, ranked -> choose(ranked, splitters)));
 
     List<long[]> cuts = new ArrayList<>();
@@ -124,7 +125,8 @@ final class SortedRuns {
 
   private Runnable rank(StreamPolicy lane, Node some, Consumer<long[]> ranked) {
     Node permutation = View.node(Sorts.indices(lane, some, order), "indices");
-    return () -> ranked.accept(Readers.array(Chunks.succeeded(permutation), Storage.I64, long[]::new));
+    return () ->
+        ranked.accept(Readers.array(Chunks.succeeded(permutation), Storage.I64, long[]::new));
   }
 
   private long[] starts() {

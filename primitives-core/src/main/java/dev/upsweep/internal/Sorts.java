@@ -26,8 +26,7 @@ final class Sorts {
     }
   }
 
-  static <K, V> PairsResult<K, V> pairs(
-      StreamPolicy policy, List<Node> pairs, Ordering order) {
+  static <K, V> PairsResult<K, V> pairs(StreamPolicy policy, List<Node> pairs, Ordering order) {
     if (order.custom() != null) {
       return MergeSorts.pairs(policy, pairs, null, order);
     }

@@ -2,8 +2,6 @@ package dev.upsweep.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.upsweep.Progress;
-import java.util.function.BooleanSupplier;
 import dev.upsweep.Allocator;
 import dev.upsweep.DType;
 import dev.upsweep.DeviceStream;
@@ -11,6 +9,7 @@ import dev.upsweep.Graph;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Pending;
 import dev.upsweep.Policy;
+import dev.upsweep.Progress;
 import dev.upsweep.Scope;
 import dev.upsweep.Timestamp;
 import dev.upsweep.Vec;
@@ -24,6 +23,7 @@ import dev.upsweep.spi.Verifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

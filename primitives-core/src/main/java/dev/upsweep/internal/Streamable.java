@@ -113,7 +113,8 @@ public abstract class Streamable {
     }
     return examine(
             inputs,
-            call -> call.placements().stream().filter(this::isAway).mapToLong(Placement::bytes).sum())
+            call ->
+                call.placements().stream().filter(this::isAway).mapToLong(Placement::bytes).sum())
         > limit;
   }
 
@@ -165,7 +166,7 @@ public abstract class Streamable {
     long uploaded = 0;
     long whole = 0;
     for (Placement placement : examine(all.nodes(), call -> List.copyOf(call.placements()))) {
-      if (all.owns(placement.buffer())) {
+      if (isAway(placement) && all.owns(placement.buffer())) {
         uploaded += placement.size() > 1 ? placement.type().dtype().bytes() : 0;
       } else if (isAway(placement)) {
         whole += placement.bytes();

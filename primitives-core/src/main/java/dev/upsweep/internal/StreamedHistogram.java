@@ -2,12 +2,11 @@ package dev.upsweep.internal;
 
 import dev.upsweep.spi.Command;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A histogram in chunks, whose counts are added up on the device. */
 final class StreamedHistogram extends Streamable {
-  /** Each lane's counts, and the sum before and after they are added. */
+  /** Each lane's counts, their sum, and the result. */
   private static final int COPIES_OF_BINS = Chunks.LANES + 2;
 
   private final Composition steps;
@@ -45,22 +44,18 @@ final class StreamedHistogram extends Streamable {
   void stream(Chunks chunks, long size, long chunk) {
     out.typeFor(Node.I64);
     Extent known = Extent.of(chunks.position(out.fit(bins).length()));
-    AtomicReference<Node> sum =
-        new AtomicReference<>(View.node(chunks.policy().allocate(Node.I64.dtype(), known.bound()), "sum"));
-    try {
+    try (Composition passage = new Composition(chunks.policy())) {
+      Node sum = passage.zeroed(Node.I64, known.bound());
       chunks.sweep(
           size,
           chunk,
           (lane, from, count) -> {
             Node counts = count(lane, chunks.window(inputs, from, count).nodes().get(0), known);
-            return () -> {
-              Node added = sum.get().zip(Chunks.succeeded(counts), (Long a, Long b) -> a + b);
-              sum.getAndSet(Copies.copyOf(lane, added)).memory().handle().close();
-            };
+            return () ->
+                Copies.copy(
+                    lane, sum.zip(Chunks.succeeded(counts), (Long a, Long b) -> a + b), sum);
           });
-      deliver(sum.get(), known);
-    } finally {
-      sum.get().memory().handle().close();
+      deliver(sum, known);
     }
   }
 

@@ -23,7 +23,8 @@ public final class StreamedPartition extends Streamable {
 
   public static <T> Split<T> inTwo(StreamPolicy policy, List<Node> flagged) {
     List<Node> parts = parts(policy, flagged);
-    return new SplitResult<>(policy.publish(parts.get(0)), Reductions.publish(policy, parts.get(1)));
+    return new SplitResult<>(
+        policy.publish(parts.get(0)), Reductions.publish(policy, parts.get(1)));
   }
 
   public static <T> Thirds<T> inThree(StreamPolicy policy, List<Node> flagged) {
@@ -48,7 +49,8 @@ public final class StreamedPartition extends Streamable {
   @Override
   void stream(Chunks chunks, long size, long chunk) {
     Node moved = chunks.onHost(type, size);
-    List<List<Node>> parts = Stream.<List<Node>>generate(ArrayList::new).limit(inputs.size()).toList();
+    List<List<Node>> parts =
+        Stream.<List<Node>>generate(ArrayList::new).limit(inputs.size()).toList();
     chunks.sweep(
         size,
         chunk,

@@ -37,7 +37,8 @@ final class StreamedReduce extends Streamable {
   /** Queues the reduction of one chunk, which its lane frees. */
   static Node total(StreamPolicy lane, Node items, Op<?> op) {
     long[] unused = new long[items.type().leaves().size()];
-    return Chunks.owned(lane, Reductions.reduce(lane, items, op, unused, /* combinesInit= */ false));
+    return Chunks.owned(
+        lane, Reductions.reduce(lane, items, op, unused, /* combinesInit= */ false));
   }
 
   /** In new memory, which no scope owns yet. */

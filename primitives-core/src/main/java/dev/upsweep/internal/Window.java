@@ -140,6 +140,7 @@ final class Window {
     Handle handle = part.node().memory().handle();
     handle.requireOpen();
     if (!handle.allocation().device().isHost()) {
+      buffers.addAll(handle.allocation().buffers());
       return part.sliced();
     }
     Node own = HostVectors.spliced(part.node().type(), List.of(part.sliced()));
@@ -169,7 +170,9 @@ final class Window {
           ? Recipe.split(part, together)
           : Recipe.of(part.offset() < boundary ? part.of(source) : part.of(second, -boundary));
     }
-    if (inputs.size() > 2 && indices == Node.Basic.INDICES && source.extent().equals(node.extent())) {
+    if (inputs.size() > 2
+        && indices == Node.Basic.INDICES
+        && source.extent().equals(node.extent())) {
       return new Recipe(
           List.of(part.of(source), part.of(inputs.get(2)), part.of(inputs.get(3))),
           sides -> sides.get(0).where(sides.get(1), sides.get(2)));

@@ -119,5 +119,4 @@ class ProgressTest extends UnderALimit {
     assertThat(reports).hasSize(1);
     assertThat(items).isEqualTo(Arrays.stream(ints(size)).sorted().toArray());
   }
-
 }

@@ -108,7 +108,10 @@ class StreamedReduceAndScanTest extends UnderALimit {
   @Test
   void anOutputMayOverlapTheInput() {
     List<UnaryOperator<MutableVec<Float>>> outputs =
-        List.of(all -> all.slice(0, size), all -> all.slice(5, size + 5), all -> all.reversed().slice(0, size));
+        List.of(
+            all -> all.slice(0, size),
+            all -> all.slice(5, size + 5),
+            all -> all.reversed().slice(0, size));
     for (UnaryOperator<MutableVec<Float>> output : outputs) {
       assertStreams(
           q -> {

@@ -7,6 +7,7 @@ import dev.upsweep.Partition;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scalar;
 import dev.upsweep.Scan;
+import dev.upsweep.Scope;
 import dev.upsweep.Search;
 import dev.upsweep.Select;
 import dev.upsweep.Split;
@@ -82,9 +83,17 @@ class StreamedViewsTest extends UnderALimit {
   }
 
   @Test
+  void vectorsOfOtherPolicies(Scope anotherDevice) {
+    Vec<Integer> xs = Vec.of(ints(size));
+    assertScans(anotherDevice.copyOf(xs));
+    assertScans(reference.copyOf(xs));
+  }
+
+  @Test
   void theOracleCanCheckEachChunk() {
     Vec<Float> xs = Vec.of(floats(size));
     assertSameBits(
-        streamed(q -> Scan.inclusiveSum(Oracle.verifying(q), xs)), Scan.inclusiveSum(reference, xs));
+        streamed(q -> Scan.inclusiveSum(Oracle.verifying(q), xs)),
+        Scan.inclusiveSum(reference, xs));
   }
 }

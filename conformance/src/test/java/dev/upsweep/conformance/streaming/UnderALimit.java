@@ -69,8 +69,8 @@ abstract class UnderALimit {
     if (p == null) {
       return;
     }
-    try (Scope device = p;
-        Scope unused = reference) {
+    reference.close();
+    try (Scope device = p) {
       // Throws if a chunk's failure was left for the caller, besides the one that it read.
       device.synchronize();
     }
