@@ -173,16 +173,13 @@ public final class StreamingBenchmarks {
     long limit = streams ? 4L * items.length / DATA_PER_LIMIT : Long.MAX_VALUE;
     Memory.setLimit(policy, limit);
     try {
-      chunks.set(0);
-      run.getAsDouble();
-      check("whether it streamed", chunks.get() >= DATA_PER_LIMIT, streams);
-      return Timing.median(
-          DoubleStream.generate(
-                  () -> {
-                    chunks.set(0);
-                    return run.getAsDouble();
-                  })
-              .limit(repeats));
+      double[] millis = new double[1 + repeats];
+      for (int i = 0; i < millis.length; i++) {
+        chunks.set(0);
+        millis[i] = run.getAsDouble();
+        check("whether it streamed", chunks.get() >= DATA_PER_LIMIT, streams);
+      }
+      return Timing.median(Arrays.stream(millis).skip(1));
     } finally {
       Memory.setLimit(policy, Long.MAX_VALUE);
     }

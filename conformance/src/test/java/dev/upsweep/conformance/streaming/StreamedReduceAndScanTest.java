@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upsweep.DType;
 import dev.upsweep.Memory;
 import dev.upsweep.MutableVec;
-import dev.upsweep.Op;
 import dev.upsweep.Ops;
 import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
@@ -18,7 +17,9 @@ import org.junit.jupiter.api.Test;
 
 class StreamedReduceAndScanTest extends UnderALimit {
   /** Not associative at all, so any other bracketing, or a swap, gives another result. */
-  private static final Op<Integer> TELLTALE = (a, b) -> Integer.rotateLeft(a, 5) * 31 + b;
+  private static int telltale(int a, int b) {
+    return Integer.rotateLeft(a, 5) * 31 + b;
+  }
 
   /** The sizes round a boundary between the last call's chunks, and one with a ragged end. */
   private int[] sizesRoundABoundary() {
@@ -32,7 +33,8 @@ class StreamedReduceAndScanTest extends UnderALimit {
     for (int n : sizesRoundABoundary()) {
       Vec<Float> xs = Vec.of(floats(n));
       assertStreams(q -> Reduce.sum(q, xs));
-      assertStreams(q -> Reduce.of(q, xs.reinterpret(DType.I32), 17, TELLTALE));
+      assertStreams(
+          q -> Reduce.of(q, xs.reinterpret(DType.I32), 17, StreamedReduceAndScanTest::telltale));
     }
   }
 
@@ -49,8 +51,8 @@ class StreamedReduceAndScanTest extends UnderALimit {
   @Test
   void scansKeepTheContractsBracketing() {
     Vec<Integer> xs = Vec.of(ints(size + size / 2));
-    assertStreams(q -> Scan.inclusive(q, xs, TELLTALE));
-    assertStreams(q -> Scan.exclusive(q, xs, 17, TELLTALE));
+    assertStreams(q -> Scan.inclusive(q, xs, StreamedReduceAndScanTest::telltale));
+    assertStreams(q -> Scan.exclusive(q, xs, 17, StreamedReduceAndScanTest::telltale));
   }
 
   @Test
@@ -100,7 +102,7 @@ class StreamedReduceAndScanTest extends UnderALimit {
     assertStreams(
         q -> {
           MutableVec<Integer> bytes = q.allocate(DType.I8, size);
-          Scan.inclusiveInto(q, xs, TELLTALE, bytes);
+          Scan.inclusiveInto(q, xs, StreamedReduceAndScanTest::telltale, bytes);
           return bytes;
         });
   }

@@ -47,7 +47,8 @@ class StreamedSortTest extends UnderALimit {
   void pairsAreStableWhateverTheKeys(Keys distribution) {
     Vec<Integer> keys = Vec.of(distribution.of(size));
     Vec<Integer> values = Vec.of(IntStream.range(0, size).toArray());
-    Order<Integer> order = distribution.ordinal() % 2 == 0 ? Order.descending() : Order.ascending();
+    boolean descends = distribution == Keys.THREE_VALUES || distribution == Keys.RISING;
+    Order<Integer> order = descends ? Order.descending() : Order.ascending();
     Pairs<Integer, Integer> sorted = streamed(q -> Sort.pairs(q, keys, values, order));
     Pairs<Integer, Integer> expected = Sort.pairs(reference, keys, values, order);
     assertSameBits(sorted.keys(), expected.keys());
