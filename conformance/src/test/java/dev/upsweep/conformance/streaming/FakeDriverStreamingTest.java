@@ -103,9 +103,10 @@ class FakeDriverStreamingTest {
 
   @Test
   void aLaunchThatIsRefusedOnTheWayLeaksNothing() {
-    fake.failCall("launch", 5, DriverException.INVALID_VALUE);
-    assertThatExceptionOfType(DeviceException.class).isThrownBy(() -> Scan.exclusiveSum(p, xs));
-    assertThat(reports).isNotEmpty();
+    Policy doomed =
+        p.withProgress(report -> fake.failCall("launch", DriverException.INVALID_VALUE));
+    assertThatExceptionOfType(DeviceException.class)
+        .isThrownBy(() -> Scan.exclusiveSum(doomed, xs));
   }
 
   @Test
