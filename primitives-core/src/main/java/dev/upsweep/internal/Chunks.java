@@ -122,7 +122,7 @@ final class Chunks implements AutoCloseable {
 
   /** Waits for a stored vector, and ends the passage if it has failed. */
   static Node succeeded(Node stored) {
-    requireSuccess(stored.memory().handle().allocation().writer());
+    requireSuccess(stored.allocation().writer());
     return stored;
   }
 

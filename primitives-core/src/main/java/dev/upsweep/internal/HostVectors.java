@@ -44,14 +44,14 @@ final class HostVectors {
     Node item = Allocations.onHeap(type, 1);
     HostColumns.store(Call.columns(item), 0, leaves);
     Finished known = new Finished(Device.HEAP.backend().defaultStream(), leaves, null);
-    item.memory().handle().allocation().mirror(new Job(known, List.of()));
+    item.allocation().mirror(new Job(known, List.of()));
     return item;
   }
 
   /** One item that raises a job's failure. */
   static Node failedItem(ElementType type, Job failure) {
     Node item = failed(type, Extent.ONE, failure);
-    item.memory().handle().allocation().mirror(failure);
+    item.allocation().mirror(failure);
     return item;
   }
 
@@ -59,7 +59,7 @@ final class HostVectors {
   static Node failed(ElementType type, Extent extent, Job failure) {
     long size = extent.bound();
     Node items = of(type, size, leaf -> new PagedBuffer(type.leaves().get(leaf).bytes(), size));
-    items.memory().handle().allocation().written(failure);
+    items.allocation().written(failure);
     return extent.isKnown() ? items : items.within(new Extent(size, failedItem(Node.I64, failure)));
   }
 }

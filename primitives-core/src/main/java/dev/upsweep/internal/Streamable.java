@@ -85,7 +85,7 @@ public abstract class Streamable {
         } else if (policy.context().recorder() != null) {
           throw cannotStream("A call that is recorded in a graph", noRoom);
         } else if (storesAtAnyIndex()) {
-          throw cannotStream("A call that stores to a gather", noRoom);
+          throw cannotStream("A call that stores to a view with no single stride", noRoom);
         } else if (isResident()) {
           throw noRoom;
         }

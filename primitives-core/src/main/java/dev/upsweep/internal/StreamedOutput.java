@@ -34,7 +34,7 @@ final class StreamedOutput {
 
   /** Whether its elements are evenly spaced in memory, so that a chunk has a range of its own. */
   boolean isRegular() {
-    return given == null || given.form() instanceof Node.Stored;
+    return given == null || !given.isPlaced();
   }
 
   /** Whether it is a vector of the caller's that is not on the device. */
@@ -48,7 +48,7 @@ final class StreamedOutput {
   }
 
   private Allocation allocation() {
-    return requireNonNull(given).memory().handle().allocation();
+    return requireNonNull(given).allocation();
   }
 
   /** If the chunks must be kept {@code apart}, the caller's vector gets them all at the end. */

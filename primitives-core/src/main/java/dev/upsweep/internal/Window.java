@@ -122,7 +122,7 @@ final class Window {
       long shift = inputs.size() > 1 ? positions.applyAsLong(inputs.get(1)) : 0;
       long offset = reindex.offset() + part.offset() * reindex.step() + shift;
       return Recipe.of(new Part(inputs.get(0), offset, part.step() * reindex.step(), part.count()));
-    } else if (form == Node.Basic.GATHER) {
+    } else if (form == Node.Basic.GATHER || node.isPlaced()) {
       return gather(part);
     } else if (form instanceof Node.Apply
         || form instanceof Node.Leaf
@@ -144,7 +144,7 @@ final class Window {
       return part.sliced();
     }
     Node own = HostVectors.spliced(part.node().type(), List.of(part.sliced()));
-    Allocation allocation = own.memory().handle().allocation();
+    Allocation allocation = own.allocation();
     allocation.written(handle.allocation().writer());
     buffers.addAll(allocation.buffers());
     return own;

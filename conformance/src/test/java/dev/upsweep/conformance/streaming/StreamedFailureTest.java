@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.upsweep.DType;
 import dev.upsweep.Histogram;
 import dev.upsweep.MutableVec;
+import dev.upsweep.NdArray;
 import dev.upsweep.Ops;
 import dev.upsweep.Order;
 import dev.upsweep.OutOfDeviceMemoryException;
@@ -130,6 +131,17 @@ class StreamedFailureTest extends UnderALimit {
     assertRefused("capture", () -> Select.where(p, xs, x -> large[x & 1023] > 0));
     assertRefused("capture", () -> Reduce.of(p, xs, 0, (a, b) -> a + b + large[0]));
     assertRefused("capture", () -> Sort.keys(p, xs, Order.byKey(x -> large[x & 1023])));
+  }
+
+  @Test
+  void anArrayStreamsOnlyIfItsItemsHaveOneStride() {
+    NdArray<Integer> matrix = NdArray.of(Vec.of(ints(3 * size)), 3, size);
+    MutableVec<Integer> transposed = matrix.transpose().flat();
+    assertRefused("gathers from", () -> Reduce.sum(p, transposed));
+    assertRefused("no single stride", () -> Sort.inPlace(p, transposed, Order.ascending()));
+    assertRefused(
+        "no single stride", () -> Scan.inclusiveInto(p, matrix.flat(), Ops.sum(), transposed));
+    assertStreams(q -> Reduce.sum(q, matrix.slice(0, 1, 3).flat()));
   }
 
   @Test
