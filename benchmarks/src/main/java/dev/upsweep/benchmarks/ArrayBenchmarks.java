@@ -1,13 +1,9 @@
 package dev.upsweep.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.upsweep.Policy;
 import java.io.PrintStream;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,27 +27,9 @@ public final class ArrayBenchmarks {
   }
 
   public static void main(String[] arguments) throws RunnerException {
-    Map<String, String> flags = new HashMap<>(Map.of("--rows", "", "--sizes", "24,26"));
-    for (int i = 0; i < arguments.length; i += 2) {
-      if (i + 1 == arguments.length || flags.replace(arguments[i], arguments[i + 1]) == null) {
-        System.err.println("Usage: ArrayBenchmarks [--rows REGEX] [--sizes 24,26]");
-        System.exit(2);
-      }
-    }
-    List<Integer> sizes =
-        Stream.of(requireNonNull(flags.get("--sizes")).split(",", -1))
-            .map(ArrayBenchmarks::size)
-            .sorted()
-            .toList();
-    System.exit(
-        run(System.out, Pattern.compile(requireNonNull(flags.get("--rows"))), sizes) ? 0 : 1);
-  }
-
-  private static int size(String power) {
-    if (!power.matches("[12]?\\d")) {
-      throw new IllegalArgumentException("a size is a power of two from 0 to 29, not " + power);
-    }
-    return 1 << Integer.parseInt(power);
+    Flags flags = Flags.parse("ArrayBenchmarks [--rows REGEX] [--sizes 24,26]", arguments);
+    List<Integer> sizes = flags.sizes("24,26").stream().sorted().toList();
+    System.exit(run(System.out, Pattern.compile(flags.get("--rows", "")), sizes) ? 0 : 1);
   }
 
   /** Returns whether every output was the JDK's. */

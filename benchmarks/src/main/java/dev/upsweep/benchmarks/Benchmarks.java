@@ -26,6 +26,7 @@ public final class Benchmarks {
     // Lambdas go first, so that their first calls really are the first.
     new LambdaBenchmarks(timing, table).run(Collections.max(sizes));
     new RuntimeBenchmarks(timing, table).run(Collections.max(sizes));
+    new NdArrayBenchmarks(timing, table).run(Collections.max(sizes));
     if (flags.has("--rival")) {
       try (RivalProcess rival = new RivalProcess(Path.of(flags.get("--rival", "")))) {
         compare(new Contest(timing, rival), table, sizes);
