@@ -45,7 +45,7 @@ record Axis(long extent, long step, long first, @Nullable Vec<Long> table) {
     return new Axis(count, step * by, table == null ? 0 : first + from * step, table);
   }
 
-  /** A gather of a gather is one more step of the same view, so there may be any number. */
+  /** A gather of a gather is one more step of the same view, so lambdas nest no deeper. */
   Axis gathered(int axis, Vec<? extends Number> indices) {
     long limit = extent;
     long by = step;

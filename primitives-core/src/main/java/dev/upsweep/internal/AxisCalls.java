@@ -102,9 +102,12 @@ public final class AxisCalls {
             steps.temporary(
                 SegmentedScans.scan(policy, items, segments, init, op, Destination.fresh()).node());
       } else {
+        // The trees may skip a line's last item, whose gathered index must still be checked.
+        boolean mayFail = init != null && !xs.items().hasDistinctElements();
+        Lines checked = mayFail ? lines.with(steps.evaluated(items), length) : lines;
         scanned =
             steps.evaluated(
-                new LineTrees(steps, type, op).prefixes(lines, start, init == null ? 1 : 0));
+                new LineTrees(steps, type, op).prefixes(checked, start, init == null ? 1 : 0));
       }
       return Grid.owning(steps.keep(scanned), Layouts.rowMajor(xs.shape()));
     }

@@ -185,24 +185,37 @@ final class Layouts {
     Axis[] axes = new Axis[shape.length];
     Arrays.fill(axes, Axis.strided(1, 1));
     int next = shape.length - 1;
-    long offset = layout.offset();
     for (int n = old.size() - 1; n >= 0; n--) {
       Axis axis = old.get(n);
-      if (axis.extent() == 1) {
-        offset += axis.distance(0);
-      }
       for (long covered = 1; covered < axis.extent(); covered *= shape[next--]) {
         boolean splits = shape[next] != 1 && shape[next] != axis.extent();
         if (axis.extent() / covered % shape[next] != 0 || (splits && axis.isGathered())) {
-          throw new IllegalArgumentException(
-              "this view of shape %s has no strides for the shape %s: reshape an NdArray.copyOf it, or wrap its flat()"
-                  .formatted(Arrays.toString(shape(layout)), Arrays.toString(shape)));
+          throw noStrides(layout, shape);
         }
         if (shape[next] != 1) {
           axes[next] = axis.picking(0, covered, shape[next]);
         }
       }
     }
-    return of(offset, List.of(axes));
+    // A gathered axis of one index stays, so that calls still read that index. Any place will do.
+    int place = 0;
+    for (Axis axis : old) {
+      if (axis.isGathered() && axis.extent() == 1) {
+        while (place < shape.length && shape[place] != 1) {
+          place++;
+        }
+        if (place == shape.length) {
+          throw noStrides(layout, shape);
+        }
+        axes[place++] = axis;
+      }
+    }
+    return of(layout.offset(), List.of(axes));
+  }
+
+  private static IllegalArgumentException noStrides(Layout layout, long[] shape) {
+    return new IllegalArgumentException(
+        "this view of shape %s has no strides for the shape %s: reshape an NdArray.copyOf it, or wrap its flat()"
+            .formatted(Arrays.toString(shape(layout)), Arrays.toString(shape)));
   }
 }

@@ -3,6 +3,7 @@ package dev.upsweep.internal;
 import dev.upsweep.spi.Command;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Writes a {@linkplain Node.Placed placed} node, as a scatter to the memory under it. */
 final class PlacedStores {
@@ -21,7 +22,7 @@ final class PlacedStores {
     Extent extent = source.extent().matching(out.extent());
     Node items = source.within(extent);
     Node memory = memory(out);
-    if (!out.hasDistinctElements() || Scatters.isWide(out)) {
+    if (!out.hasDistinctElements()) {
       return Scatters.set(policy, List.of(items, positions(out).within(extent)), memory);
     }
     // Reading first keeps a store from overtaking a read, and a failure from spoiling a Java array.
@@ -31,15 +32,19 @@ final class PlacedStores {
     try (Composition steps = new Composition(policy)) {
       Node stored = items.converted(out.type());
       Node ready = Scatters.bits(readFirst ? steps.evaluated(stored) : stored);
-      List<Node> pairs = List.of(positions(out).within(ready.extent()), ready);
-      UserFunction store = UserFunction.ofDeposit(UnorderedScatters.storing(memory), ready.type());
-      return steps.store(
-          out,
-          () -> {
-            forgetFailuresIfWhole(policy, out);
-            return UnorderedScatters.forEachPair(policy, pairs, store);
-          });
+      return steps.store(out, () -> overwriting(policy, out, () -> store(policy, ready, out)));
     }
+  }
+
+  private static Job store(StreamPolicy policy, Node bits, Node out) {
+    Node positions = positions(out).within(bits.extent());
+    if (Scatters.isWide(out)) {
+      return Scatters.set(policy, List.of(bits, positions), memory(out));
+    }
+    return UnorderedScatters.forEachPair(
+        policy,
+        List.of(positions, bits),
+        UserFunction.ofDeposit(UnorderedScatters.storing(memory(out)), bits.type()));
   }
 
   /** The inputs of a scatter to a placed node, as those of one to its {@link #memory}. */
@@ -50,19 +55,29 @@ final class PlacedStores {
   }
 
   /**
-   * Comes before an action that reads none of a node's elements, which are all different, and
-   * stores to each. An action counts as writing only part of an allocation, which would so keep the
-   * failures of what it held.
+   * Runs a step that stores to each of a node's elements, which are all different, and needs none
+   * of their old values. An action counts as writing only part of an allocation, which would so
+   * keep the failures of what it held.
    */
-  static void forgetFailuresIfWhole(StreamPolicy policy, Node out) {
+  static Job overwriting(StreamPolicy policy, Node out, Supplier<Job> step) {
     Allocation allocation = out.allocation();
-    if (out.extent().bound() == allocation.size()
-        && policy.context().recorder() == null
-        && !allocation.writer().suspects().isEmpty()) {
-      Device home = allocation.device();
-      new Submission(policy.device().reaches(home) ? policy : home.root())
-          .writing(allocation, /* whole= */ true)
-          .submit(new Command.Mark(/* timed= */ false));
+    List<Job.Suspect> earlier = allocation.writer().suspects();
+    // What a replay will find there is not known yet.
+    boolean recorded = policy.context().recorder() != null;
+    if (out.extent().bound() != allocation.size() || (earlier.isEmpty() && !recorded)) {
+      return step.get();
+    }
+    Device home = allocation.device();
+    new Submission(recorded || policy.device().reaches(home) ? policy : home.root())
+        .writing(allocation, /* whole= */ true)
+        .submit(new Command.Mark(/* timed= */ false));
+    try {
+      return step.get();
+    } catch (RuntimeException | Error refusal) {
+      if (!recorded) {
+        allocation.written(new Job(allocation.writer().marker(), earlier));
+      }
+      throw refusal;
     }
   }
 }

@@ -87,8 +87,8 @@ record Tiles(Divisor across, Divisor down, long rows, long columns) {
                 Side.of(source.layout(), rowAxis),
                 MemoryView.owning(Scatters.bits(out.data().open())),
                 Side.of(out.layout(), rowAxis));
-    PlacedStores.forgetFailuresIfWhole(policy, out.items());
-    return Transforms.forEach(policy, Extent.of(tiles * THREADS), action);
+    return PlacedStores.overwriting(
+        policy, out.items(), () -> Transforms.forEach(policy, Extent.of(tiles * THREADS), action));
   }
 
   private <T> IndexAction action(Vec<T> source, Side from, MutableVec<T> out, Side to) {

@@ -279,6 +279,14 @@ public abstract class AlongContract extends Contract {
   }
 
   @Test
+  void anExclusiveScanChecksTheLastGatheredIndex() {
+    NdArray<Integer> a = NdArray.of(counting(6), 3, 2).gather(0, ints(0, 1, 2, 9));
+    assertThatIndexOutOfBoundsException()
+        .isThrownBy(Along.exclusiveScan(p, a, 0, 0, Ops.sum())::await)
+        .withMessageStartingWith("Index 9 out of bounds for axis 0");
+  }
+
+  @Test
   void anOperatorsFailureIsRaisedWhereTheResultIsRead() {
     NdArray<Integer> a = NdArray.of(ints(Integer.MAX_VALUE, 0, 1, 0), 2, 2);
     assertThatExceptionOfType(ArithmeticException.class)

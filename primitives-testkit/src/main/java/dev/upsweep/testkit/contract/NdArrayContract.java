@@ -261,6 +261,12 @@ public abstract class NdArrayContract extends Contract {
     NdArray<Integer> rows = NdArray.of(counting(6), 3, 2).gather(0, indices);
     indices.set(0, 2);
     assertValues(rows.flat(), List.of(4, 5, 2, 3));
+
+    NdArray<Integer> first = rows.slice(0, 0, 1);
+    NdArray<Integer> column = first.reshape(2, 1);
+    indices.set(0, 1);
+    assertValues(column.flat(), List.of(2, 3));
+    refused(() -> first.reshape(2), "no strides for the shape [2]");
   }
 
   @Test
@@ -283,7 +289,9 @@ public abstract class NdArrayContract extends Contract {
     List<Consumer<NdArray<Integer>>> overwrites =
         List.of(
             out -> Transform.copy(p, good.transpose(), out),
-            out -> Transform.copy(p, good.flat(), out.transpose().flat()));
+            out -> Transform.copy(p, good.flat(), out.transpose().flat()),
+            out -> p.record(calls -> Transform.copy(calls, good.transpose(), out)).replay(),
+            out -> p.record(c -> Transform.copy(c, good.flat(), out.transpose().flat())).replay());
     for (Consumer<NdArray<Integer>> overwrite : overwrites) {
       NdArray<Integer> failed = NdArray.of(p.copyOf(counting(400).map(x -> 1 / x)), 20, 20);
       assertThatExceptionOfType(ArithmeticException.class)
@@ -293,6 +301,28 @@ public abstract class NdArrayContract extends Contract {
       overwrite.accept(failed);
       assertValues(failed.flat(), listOf(400, i -> i % 20 * 20 + i / 20));
     }
+  }
+
+  record Eight(byte a, byte b, byte c, byte d, byte e, byte f, byte g, byte h) {
+    static Eight of(long value) {
+      byte b = (byte) value;
+      return new Eight(b, b, b, b, b, b, b, b);
+    }
+  }
+
+  /** Too many columns for a lambda to store. */
+  record Many(Eight a, Eight b, Eight c, Eight d) {
+    static Many of(long value) {
+      return new Many(Eight.of(value), Eight.of(1), Eight.of(2), Eight.of(3));
+    }
+  }
+
+  @Test
+  void overwritingRecordsOfManyColumnsEndsAFailure() {
+    MutableVec<Many> failed = p.copyOf(Vec.tabulate(4, i -> Many.of(1 / i)));
+    assertThatExceptionOfType(ArithmeticException.class).isThrownBy(failed::await);
+    Transform.copy(p, Vec.tabulate(4, Many::of), NdArray.of(failed, 2, 2).transpose().flat());
+    assertValues(failed, List.of(Many.of(0), Many.of(2), Many.of(1), Many.of(3)));
   }
 
   @Test
