@@ -54,7 +54,7 @@ final class Chunks implements AutoCloseable {
   private final StreamPolicy own;
   private final List<StreamPolicy> lanes = new ArrayList<>();
   private final Map<Node, Long> positions = new HashMap<>();
-  private final HostStore store = new HostStore();
+  private HostStore store = new HostStore();
   private long total;
   private long done;
   private long reported;
@@ -75,6 +75,7 @@ final class Chunks implements AutoCloseable {
   void begin(long items) {
     total = items;
     done = 0;
+    store = new HostStore();
   }
 
   /** Whether it could start again with smaller chunks. */
@@ -156,7 +157,7 @@ final class Chunks implements AutoCloseable {
       Consumer<Progress> listener = supervision.listener();
       if (listener != null && done > reported) {
         reported = done;
-        listener.accept(new Progress(done, total));
+        supervise(() -> listener.accept(new Progress(done, total)));
       }
     };
   }
@@ -167,7 +168,7 @@ final class Chunks implements AutoCloseable {
     Deque<Runnable> finishes = new ArrayDeque<>();
     try {
       for (long next = 0; next < steps || !finishes.isEmpty(); ) {
-        requireWanted();
+        supervise(this::requireWanted);
         if (next < steps && finishes.size() < LANES) {
           scopes.add((ScopedPolicy) lane(next).scope());
           finishes.add(step.start(scopes.getLast(), next++));
@@ -194,6 +195,16 @@ final class Chunks implements AutoCloseable {
     if (cancelled != null && cancelled.getAsBoolean()) {
       throw new CancellationException(
           "the call was cancelled with %d of %d items done".formatted(reported, total));
+    }
+  }
+
+  /** Runs the caller's code. If that runs out of device memory, smaller chunks are no answer. */
+  private void supervise(Runnable callback) {
+    try {
+      callback.run();
+    } catch (OutOfDeviceMemoryException theirs) {
+      forbidRestart();
+      throw theirs;
     }
   }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner the scope that owns its results
  * @param recorder where its commands go instead of the stream, while a graph is recorded
  * @param verifier what checks its commands
+ * @param log where its commands' failures go instead of the scope's or the stream's
  */
 record Context(
     StreamHandle stream,
@@ -20,37 +21,42 @@ record Context(
     @Nullable Owner owner,
     @Nullable Recorder recorder,
     @Nullable Verifier verifier,
-    Supervision supervision) {
+    Supervision supervision,
+    @Nullable FailureLog log) {
   static Context of(StreamHandle stream) {
-    return new Context(stream, List.of(), null, null, null, null, Supervision.NONE);
+    return new Context(stream, List.of(), null, null, null, null, Supervision.NONE, null);
   }
 
   Context on(StreamHandle other) {
-    return new Context(other, after, allocator, owner, recorder, verifier, supervision);
+    return new Context(other, after, allocator, owner, recorder, verifier, supervision, log);
   }
 
   Context after(List<Marker> markers) {
-    return new Context(stream, markers, allocator, owner, recorder, verifier, supervision);
+    return new Context(stream, markers, allocator, owner, recorder, verifier, supervision, log);
   }
 
   Context allocatingFrom(Allocator other) {
-    return new Context(stream, after, other, owner, recorder, verifier, supervision);
+    return new Context(stream, after, other, owner, recorder, verifier, supervision, log);
   }
 
   Context ownedBy(Owner other) {
-    return new Context(stream, after, allocator, other, recorder, verifier, supervision);
+    return new Context(stream, after, allocator, other, recorder, verifier, supervision, log);
   }
 
   Context recordedBy(Recorder other) {
-    return new Context(stream, after, allocator, owner, other, verifier, supervision);
+    return new Context(stream, after, allocator, owner, other, verifier, supervision, log);
   }
 
   Context verifiedBy(@Nullable Verifier other) {
-    return new Context(stream, after, allocator, owner, recorder, other, supervision);
+    return new Context(stream, after, allocator, owner, recorder, other, supervision, log);
   }
 
   Context supervisedBy(Supervision other) {
-    return new Context(stream, after, allocator, owner, recorder, verifier, other);
+    return new Context(stream, after, allocator, owner, recorder, verifier, other, log);
+  }
+
+  Context loggingTo(FailureLog other) {
+    return new Context(stream, after, allocator, owner, recorder, verifier, supervision, other);
   }
 
   void requireOpen() {
@@ -71,6 +77,9 @@ record Context(
   }
 
   FailureLog failures() {
+    if (log != null) {
+      return log;
+    }
     return owner != null ? owner.failures() : stream.failures();
   }
 }

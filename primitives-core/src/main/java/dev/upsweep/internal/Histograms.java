@@ -145,9 +145,14 @@ public final class Histograms {
 
   /** Without edges, each sample is its bin's number. */
   static Destination counts(
-      Composition steps, Node xs, @Nullable Node edges, Extent bins, Destination out) {
+      StreamPolicy policy,
+      Composition steps,
+      Node xs,
+      @Nullable Node edges,
+      Extent bins,
+      Destination out) {
     out.typeFor(Node.I64);
-    try (Call call = new Call(steps.policy())) {
+    try (Call call = new Call(policy)) {
       Call.Span span = call.span(xs.extent());
       Call.Span counted = call.span(out.fit(bins));
       return out.submit(

@@ -13,6 +13,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongFunction;
 
 /**
  * Host memory for one streamed call's results and sorted runs: the Java heap while a quarter of it
@@ -25,25 +28,39 @@ final class HostStore {
   /** So little is not worth a collection, or a file. */
   private static final int ALWAYS_ON_HEAP = 64 << 10;
 
+  private static final int UNMAP_WAITS = 100;
+  private static final long UNMAP_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
   private boolean spills;
   // A mapped file takes its space only as it is written, so the file system cannot be asked twice.
   private long diskBytes;
+  private long reserved;
 
   Node allocate(ElementType type, long size) {
     int itemBytes = type.dtype().bytes();
     long bytes = size > Long.MAX_VALUE / itemBytes ? Long.MAX_VALUE : size * itemBytes;
-    boolean onHeap = bytes <= ALWAYS_ON_HEAP || (!spills && heapHolds(bytes));
-    if (!onHeap) {
-      reserveDisk(bytes);
+    if (bytes <= ALWAYS_ON_HEAP) {
+      return vector(type, size, HostStore::onHeap);
     }
+    if (!spills && heapHolds(bytes)) {
+      try {
+        return vector(type, size, HostStore::onHeap);
+      } catch (OutOfMemoryError divided) {
+        // The room is in several generations or regions, or another thread has taken it.
+      }
+    }
+    reserveDisk(bytes);
+    return vector(type, size, HostStore::inFile);
+  }
+
+  private static Node vector(ElementType type, long size, LongFunction<ByteBuffer[]> memory) {
     Node pieces =
         HostVectors.of(
             type,
             size,
             leaf -> {
               Storage storage = type.leaves().get(leaf);
-              long column = size * storage.bytes();
-              return new ChunkedBuffer(storage, onHeap ? onHeap(column) : inFile(column));
+              return new ChunkedBuffer(storage, memory.apply(size * storage.bytes()));
             });
     // Bare, they would be taken to share memory with any buffer of the caller's.
     return HostVectors.spliced(type, List.of(pieces));
@@ -78,11 +95,27 @@ final class HostStore {
       diskBytes = folder().toFile().getUsableSpace();
     }
     if (bytes > diskBytes) {
+      reclaimDisk(bytes);
+    }
+    if (bytes > diskBytes) {
       throw new OutOfDeviceMemoryException(
           "The call does not fit the device, and streaming it needs %d more bytes on the host. They fit neither a Java heap of %d nor the %d that are left in %s. Raise -Xmx, or set java.io.tmpdir."
               .formatted(bytes, Runtime.getRuntime().maxMemory(), diskBytes, folder()));
     }
     diskBytes -= bytes;
+    reserved += bytes;
+  }
+
+  /** Earlier calls' files keep their space until the collector's own thread has unmapped them. */
+  private void reclaimDisk(long bytes) {
+    if (bytes > folder().toFile().getTotalSpace() - reserved) {
+      return;
+    }
+    System.gc();
+    for (int wait = 0; wait < UNMAP_WAITS && bytes > diskBytes; wait++) {
+      LockSupport.parkNanos(UNMAP_WAIT_NANOS);
+      diskBytes = Math.max(diskBytes, folder().toFile().getUsableSpace() - reserved);
+    }
   }
 
   private static Path folder() {

@@ -79,7 +79,7 @@ public final class Reductions {
     StreamedReduce streamed =
         new StreamedReduce(policy, items, op, start, /* combinesInit= */ true);
     return streamed.run(
-        () -> reduceInto(policy, items, start, op, out),
+        on -> reduceInto(on, items, start, op, out),
         () -> {
           try (Composition steps = new Composition(policy)) {
             return steps.copy(steps.temporary(streamed.result()), out);

@@ -35,7 +35,7 @@ public final class Scans {
       StreamPolicy policy, Node items, @Nullable Node init, Op<T> op) {
     StreamedOutput out = StreamedOutput.fresh(policy, items.type());
     return new StreamedScan(policy, items, init, op, out)
-        .<MutableVec<T>>run(() -> scanOperands(policy, items, init, op), out::result);
+        .<MutableVec<T>>run(on -> scanOperands(on, items, init, op), out::result);
   }
 
   static <T> MemoryView<T> scanOperands(
@@ -59,7 +59,7 @@ public final class Scans {
     Extent extent = items.extent().matching(out.extent());
     StreamedOutput streamed = StreamedOutput.into(policy, out);
     return new StreamedScan(policy, items.within(extent), start, op, streamed)
-        .run(() -> scanInto(policy, items, extent, start, op, out), streamed::pending);
+        .run(on -> scanInto(on, items, extent, start, op, out), streamed::pending);
   }
 
   private static Pending scanInto(

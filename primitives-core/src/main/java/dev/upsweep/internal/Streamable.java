@@ -75,14 +75,15 @@ public abstract class Streamable {
   }
 
   /** Gives the whole call's result or, after {@link #stream} or {@link #fail}, the streamed one. */
-  final <R> R run(Supplier<R> whole, Supplier<R> streamed) {
+  final <R> R run(Function<StreamPolicy, R> whole, Supplier<R> streamed) {
+    if (policy.device().isHost()) {
+      return whole.apply(policy);
+    }
     if (!uploadExceedsLimit()) {
       try {
-        return whole.get();
+        return attempt(whole);
       } catch (OutOfDeviceMemoryException noRoom) {
-        if (policy.device().isHost()) {
-          throw noRoom;
-        } else if (policy.context().recorder() != null) {
+        if (policy.context().recorder() != null) {
           throw cannotStream("A call that is recorded in a graph", noRoom);
         } else if (storesAtAnyIndex()) {
           throw cannotStream("A call that stores to a view with no single stride", noRoom);
@@ -100,13 +101,20 @@ public abstract class Streamable {
     return streamed.get();
   }
 
+  /** Nobody can read what an abandoned attempt queued, so its failures are forgotten. */
+  private <R> R attempt(Function<StreamPolicy, R> whole) {
+    FailureLog queued = new FailureLog();
+    R result = whole.apply(new StreamPolicy(policy.context().loggingTo(queued)));
+    queued.moveTo(policy.context().failures());
+    return result;
+  }
+
   /** Spares a hopeless attempt, for which the allocator would collect garbage. */
   private boolean uploadExceedsLimit() {
     Extent extent = inputs.get(0).extent();
     long limit = limit();
     if (extent.bound() <= limit / USUAL_ITEM_BYTES
         || !extent.isKnown()
-        || policy.device().isHost()
         || policy.context().recorder() != null
         || storesAtAnyIndex()) {
       return false;
@@ -122,11 +130,17 @@ public abstract class Streamable {
     return policy.allocator() == null ? policy.device().limit() : Long.MAX_VALUE;
   }
 
-  /** Whether the caller keeps all its vectors on the device, and so wants the result there too. */
+  /**
+   * Whether the caller keeps its items on the device, and so wants the result there too. A scalar
+   * or a small table that generated items use is no sign of that.
+   */
   boolean isResident() {
     return examine(
         inputs,
-        call -> !call.placements().isEmpty() && call.placements().stream().noneMatch(this::isAway));
+        call ->
+            call.placements().stream().noneMatch(this::isAway)
+                && call.placements().stream().mapToLong(Placement::size).sum()
+                    >= inputs.get(0).extent().bound());
   }
 
   private boolean isAway(Placement placement) {
@@ -181,7 +195,8 @@ public abstract class Streamable {
     }
     // A quarter is left for the allocator's rounding and for small scratch.
     long usable = (room - whole - fixedBytes()) / 4 * 3;
-    long fitting = usable / Chunks.LANES / Math.max(itemBytes(uploaded), 1);
+    long fitting =
+        usable / Chunks.LANES / Math.max(itemBytes(Math.min(uploaded, all.widestItem())), 1);
     return Math.max(LEAST_CHUNK, Math.min(Math.min(fitting, largestChunk()), size / 2 + 1));
   }
 }

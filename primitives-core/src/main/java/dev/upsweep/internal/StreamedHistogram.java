@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A histogram in chunks, whose counts are added up on the device. */
 final class StreamedHistogram extends Streamable {
-  /** Each lane's counts, their sum, and the result. */
-  private static final int COPIES_OF_BINS = Chunks.LANES + 2;
+  /** Each lane's counts, and their sum. The result is made once the lanes' are free. */
+  private static final int COPIES_OF_BINS = Chunks.LANES + 1;
 
   private final Composition steps;
   private final @Nullable Node edges;
@@ -27,7 +27,7 @@ final class StreamedHistogram extends Streamable {
   static Destination counts(
       Composition steps, Node xs, @Nullable Node edges, Extent bins, Destination out) {
     return new StreamedHistogram(steps, xs, edges, bins, out)
-        .run(() -> Histograms.counts(steps, xs, edges, bins, out), () -> out);
+        .run(on -> Histograms.counts(on, steps, xs, edges, bins, out), () -> out);
   }
 
   @Override
@@ -43,6 +43,10 @@ final class StreamedHistogram extends Streamable {
   @Override
   void stream(Chunks chunks, long size, long chunk) {
     out.typeFor(Node.I64);
+    if (edges != null) {
+      // There may be no chunk to inherit their failure.
+      Chunks.succeeded(edges);
+    }
     Extent known = Extent.of(chunks.position(out.fit(bins).length()));
     try (Composition passage = new Composition(chunks.policy())) {
       Node sum = passage.zeroed(Node.I64, known.bound());
@@ -62,7 +66,7 @@ final class StreamedHistogram extends Streamable {
   private Node count(StreamPolicy lane, Node samples, Extent known) {
     try (Composition none = new Composition(lane)) {
       return Chunks.owned(
-          lane, Histograms.counts(none, samples, edges, known, Destination.fresh()).node());
+          lane, Histograms.counts(lane, none, samples, edges, known, Destination.fresh()).node());
     }
   }
 

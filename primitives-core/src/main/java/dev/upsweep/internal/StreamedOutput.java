@@ -14,6 +14,7 @@ final class StreamedOutput {
   private final ElementType type;
   private final @Nullable Node given;
   private @Nullable Node target;
+  private long chunk;
   private boolean direct;
   private boolean touched;
   private @Nullable Job job;
@@ -52,7 +53,8 @@ final class StreamedOutput {
   }
 
   /** If the chunks must be kept {@code apart}, the caller's vector gets them all at the end. */
-  void open(Chunks chunks, long size, boolean apart) {
+  void open(Chunks chunks, long size, long chunk, boolean apart) {
+    this.chunk = chunk;
     direct = given != null && !apart;
     touched = false;
     target = direct ? given : chunks.onHost(type, size);
@@ -71,13 +73,20 @@ final class StreamedOutput {
 
   /** Copies host items over the caller's vector. */
   void overwrite(Node items) {
-    Node out = requireNonNull(given).within(items.extent());
-    Copies.copy(isAway() ? Device.HEAP.root() : policy, items, out).join();
+    StreamPolicy on = isAway() ? Device.HEAP.root() : policy;
+    long size = items.extent().bound();
+    // In chunks, since a device needs a copy of what it stores with a stride.
+    for (long from = 0; from < size; from += chunk) {
+      Extent part = Extent.of(Math.min(chunk, size - from));
+      Node out = requireNonNull(given).reindexed(from, 1, part);
+      Copies.copy(on, items.reindexed(from, 1, part), out).join();
+    }
   }
 
-  void finish() {
+  void finish(Chunks chunks) {
     if (given != null) {
       if (!direct) {
+        chunks.forbidRestart();
         overwrite(requireNonNull(target));
       }
       job = mark(Copies.coversAllocation(given));

@@ -38,7 +38,7 @@ public final class StreamedPartition extends Streamable {
 
   private static List<Node> parts(StreamPolicy policy, List<Node> flagged) {
     StreamedPartition call = new StreamedPartition(policy, flagged);
-    return call.run(() -> Selections.parts(policy, flagged), () -> call.result);
+    return call.run(on -> Selections.parts(on, flagged), () -> call.result);
   }
 
   @Override

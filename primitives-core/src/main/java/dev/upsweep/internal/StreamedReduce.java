@@ -31,7 +31,7 @@ final class StreamedReduce extends Streamable {
   /** As {@link Reductions#reduce}, for items of any number. */
   static Node reduce(StreamPolicy policy, Node items, Op<?> op, long[] init, boolean combinesInit) {
     StreamedReduce call = new StreamedReduce(policy, items, op, init, combinesInit);
-    return call.run(() -> Reductions.reduce(policy, items, op, init, combinesInit), call::result);
+    return call.run(on -> Reductions.reduce(on, items, op, init, combinesInit), call::result);
   }
 
   /** Queues the reduction of one chunk, which its lane frees. */

@@ -70,7 +70,7 @@ final class StreamedScan extends Streamable {
   @Override
   void stream(Chunks chunks, long size, long most) {
     long chunk = Long.highestOneBit(most);
-    out.open(chunks, size, examine(inputs, out::overtakes));
+    out.open(chunks, size, chunk, examine(inputs, out::overtakes));
     Pass pass = new Pass(chunks, size, chunk);
     try {
       chunks.each(size / chunk + Long.bitCount(size % chunk), (lane, number) -> pass.start(lane));
@@ -79,7 +79,7 @@ final class StreamedScan extends Streamable {
         chunks.forbidRestart();
       }
     }
-    out.finish();
+    out.finish(chunks);
   }
 
   @Override

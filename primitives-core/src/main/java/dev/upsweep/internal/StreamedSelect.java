@@ -21,8 +21,7 @@ public final class StreamedSelect extends Streamable {
   public static <T> MutableVec<T> select(StreamPolicy policy, List<Node> flagged) {
     StreamedSelect call = new StreamedSelect(policy, flagged);
     return call.<MutableVec<T>>run(
-        () -> Selections.select(policy, flagged),
-        () -> policy.publish(requireNonNull(call.result)));
+        on -> Selections.select(on, flagged), () -> policy.publish(requireNonNull(call.result)));
   }
 
   @Override

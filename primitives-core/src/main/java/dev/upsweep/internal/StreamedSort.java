@@ -39,7 +39,7 @@ public final class StreamedSort extends Streamable {
   public static <T> MutableVec<T> keys(StreamPolicy policy, Node xs, Ordering order) {
     StreamedOutput out = StreamedOutput.fresh(policy, xs.type());
     return new StreamedSort(policy, List.of(xs), order, List.of(out), /* inPlace= */ false)
-        .<MutableVec<T>>run(() -> Sorts.keys(policy, xs, order), out::result);
+        .<MutableVec<T>>run(on -> Sorts.keys(on, xs, order), out::result);
   }
 
   public static <K, V> Pairs<K, V> pairs(StreamPolicy policy, List<Node> pairs, Ordering order) {
@@ -47,7 +47,7 @@ public final class StreamedSort extends Streamable {
     StreamedOutput values = StreamedOutput.fresh(policy, pairs.get(1).type());
     return new StreamedSort(policy, pairs, order, List.of(keys, values), /* inPlace= */ false)
         .<Pairs<K, V>>run(
-            () -> Sorts.pairs(policy, pairs, order),
+            on -> Sorts.pairs(on, pairs, order),
             () -> new PairsResult<>(keys.result(), values.result()));
   }
 
@@ -55,13 +55,13 @@ public final class StreamedSort extends Streamable {
     StreamedOutput out = StreamedOutput.fresh(policy, Node.I64);
     List<Node> pairs = List.of(xs, Node.indices(xs.extent()));
     return new StreamedSort(policy, pairs, order, List.of(out), /* inPlace= */ false)
-        .run(() -> Sorts.indices(policy, xs, order), out::result);
+        .run(on -> Sorts.indices(on, xs, order), out::result);
   }
 
   public static Pending inPlace(StreamPolicy policy, Node xs, Ordering order) {
     StreamedOutput out = StreamedOutput.into(policy, xs);
     return new StreamedSort(policy, List.of(xs), order, List.of(out), /* inPlace= */ true)
-        .run(() -> Sorts.inPlace(policy, xs, order), out::pending);
+        .run(on -> Sorts.inPlace(on, xs, order), out::pending);
   }
 
   @Override
@@ -117,7 +117,7 @@ public final class StreamedSort extends Streamable {
     }
     List<Node> runs = inputs.stream().map(node -> chunks.onHost(node.type(), size)).toList();
     for (StreamedOutput out : outputs) {
-      out.open(chunks, size, examine(inputs, out::overtakes));
+      out.open(chunks, size, chunk, examine(inputs, out::overtakes));
     }
     chunks.sweep(
         size,
@@ -131,7 +131,7 @@ public final class StreamedSort extends Streamable {
           };
         });
     sortBuckets(chunks, runs, new SortedRuns(runs.get(0), shape, order).buckets(chunks));
-    outputs.forEach(StreamedOutput::finish);
+    outputs.forEach(out -> out.finish(chunks));
   }
 
   private void sortBuckets(Chunks chunks, List<Node> runs, List<SortedRuns.Bucket> buckets) {

@@ -3,6 +3,7 @@ package dev.upsweep.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.upsweep.spi.Buffer;
+import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
 
 /**
  * Some consecutive items of views, as views that touch no more host memory than those items need.
@@ -50,8 +52,12 @@ final class Window {
     }
   }
 
-  /** How a part is made from others. */
-  private record Recipe(List<Part> needs, Function<List<Node>, Node> assemble) {
+  /** How a part is made from others, which lie {@code endToEnd} or else side by side. */
+  private record Recipe(List<Part> needs, boolean endToEnd, Function<List<Node>, Node> assemble) {
+    Recipe(List<Part> needs, Function<List<Node>, Node> assemble) {
+      this(needs, /* endToEnd= */ false, assemble);
+    }
+
     static Recipe of(Part same) {
       return new Recipe(List.of(same), made -> made.get(0));
     }
@@ -61,22 +67,33 @@ final class Window {
       Part tail =
           new Part(
               whole.node(), whole.offset() + at * whole.step(), whole.step(), whole.count() - at);
-      return new Recipe(List.of(head, tail), made -> Reorderings.concat(made.get(0), made.get(1)));
+      return new Recipe(
+          List.of(head, tail),
+          /* endToEnd= */ true,
+          made -> Reorderings.concat(made.get(0), made.get(1)));
     }
   }
 
   private final ToLongFunction<Node> positions;
   private final Map<Part, Node> made = new HashMap<>();
+  private final Map<Part, Long> widths = new HashMap<>();
   private final Set<Buffer> buffers = new HashSet<>();
   private final List<Node> nodes = new ArrayList<>();
+  private long widestItem;
 
   /** {@code positions} gives the value of a length or an offset that the host may not have yet. */
   Window(List<Node> views, long from, long count, ToLongFunction<Node> positions) {
     this.positions = positions;
     for (Node view : views) {
       Part root = new Part(view, from, 1, count);
-      nodes.add(count == 0 ? root.sliced() : make(root));
+      nodes.add(count == 0 ? empty(view.type()) : make(root));
+      widestItem += widths.getOrDefault(root, 0L);
     }
+  }
+
+  // An empty slice from an offset that only the device knows would still touch all of its source.
+  private static Node empty(ElementType type) {
+    return Node.constant(type, new long[type.leaves().size()], Extent.of(0));
   }
 
   List<Node> nodes() {
@@ -86,6 +103,20 @@ final class Window {
   /** Whether a buffer grows with the window. Any other is gathered from, or captured. */
   boolean owns(Buffer buffer) {
     return buffers.contains(buffer);
+  }
+
+  /** No item reads more bytes than this from the window's own buffers. */
+  long widestItem() {
+    return widestItem;
+  }
+
+  private long width(Part part, Recipe recipe) {
+    if (part.node().form() instanceof Node.Stored) {
+      return part.node().type().dtype().bytes();
+    }
+    LongStream needs = recipe.needs().stream().mapToLong(need -> requireNonNull(widths.get(need)));
+    // A view that is used twice counts twice, which may double at every level.
+    return Math.min(recipe.endToEnd() ? needs.max().orElse(0) : needs.sum(), Integer.MAX_VALUE);
   }
 
   private Node make(Part root) {
@@ -100,6 +131,7 @@ final class Window {
       missing.forEach(pending::push);
       if (missing.isEmpty()) {
         made.put(part, recipe.assemble().apply(recipe.needs().stream().map(this::get).toList()));
+        widths.put(part, width(part, recipe));
       }
     }
     return get(root);

@@ -8,6 +8,7 @@ import dev.upsweep.Histogram;
 import dev.upsweep.Memory;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Order;
+import dev.upsweep.OutOfDeviceMemoryException;
 import dev.upsweep.Partition;
 import dev.upsweep.Policy;
 import dev.upsweep.Progress;
@@ -20,6 +21,7 @@ import dev.upsweep.Vec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -102,6 +104,25 @@ class ProgressTest extends UnderALimit {
     assertThatThrownBy(() -> Sort.inPlace(throwing, Vec.of(items), Order.ascending()))
         .hasMessage("enough");
     assertSameItems(items, ints(size));
+  }
+
+  @Test
+  void aCallbackThatRunsOutOfDeviceMemoryEndsTheCallToo() {
+    Vec<Integer> xs = Vec.of(ints(size));
+    OutOfDeviceMemoryException theirs = new OutOfDeviceMemoryException("theirs");
+    Iterator<OutOfDeviceMemoryException> each = List.of(theirs, theirs).iterator();
+    Policy listening =
+        p.withProgress(
+            report -> {
+              throw each.next();
+            });
+    Policy asking =
+        p.cancelWhen(
+            () -> {
+              throw each.next();
+            });
+    assertThatThrownBy(() -> Reduce.sum(listening, xs)).isSameAs(theirs);
+    assertThatThrownBy(() -> Reduce.sum(asking, xs)).isSameAs(theirs);
   }
 
   @Test

@@ -10,6 +10,8 @@ import dev.upsweep.testkit.OnPolicies;
 import dev.upsweep.testkit.rehearsal.Rehearsal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,24 +26,39 @@ class SpillTest {
 
   @Test
   void aResultMayBeLargerThanTheHeap(Policy p, @TempDir Path folder) throws Exception {
+    assertThat(scanInChild(p, folder, HEAP_MIB, SIZE, "finish"))
+        .contains("last " + SIZE * (SIZE - 1) / 2);
+  }
+
+  /** The heap has room for 129 MiB, but not in pieces of 64 that each lie in one generation. */
+  @Test
+  void aResultThatTheHeapRefusesAfterAllGoesToAFile(Policy p, @TempDir Path folder)
+      throws Exception {
+    assertThat(scanInChild(p, folder, 192, 129 << 17, "cancel")).contains("had its memory");
+  }
+
+  private static List<String> scanInChild(
+      Policy p, Path folder, int heapMib, long size, String ending) throws Exception {
     Path output = folder.resolve("output");
     Process child =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx" + HEAP_MIB + "m",
+                "-Xmx" + heapMib + "m",
                 "-XX:+UseSerialGC",
                 "-Djava.io.tmpdir=" + folder,
                 "-cp",
                 System.getProperty("java.class.path"),
                 Child.class.getName(),
-                p.name())
+                p.name(),
+                Long.toString(size),
+                ending)
             .redirectErrorStream(true)
             .redirectOutput(output.toFile())
             .start();
     try {
       assertThat(child.waitFor(5, TimeUnit.MINUTES)).isTrue();
-      assertThat(Files.readAllLines(output)).contains("last " + SIZE * (SIZE - 1) / 2);
       assertThat(folder).isDirectoryNotContaining("glob:**.bin");
+      return Files.readAllLines(output);
     } finally {
       child.destroyForcibly();
     }
@@ -53,7 +70,14 @@ class SpillTest {
     public static void main(String[] args) {
       Policy p = args[0].equals(Rehearsal.NAME) ? Rehearsal.policy() : Policy.cuda();
       Memory.setLimit(p, 4 << 20);
-      System.out.println("last " + Scan.inclusiveSum(p, Vec.range(SIZE)).get(SIZE - 1));
+      long size = Long.parseLong(args[1]);
+      try {
+        Vec<Long> sums =
+            Scan.inclusiveSum(p.cancelWhen(() -> args[2].equals("cancel")), Vec.range(size));
+        System.out.println("last " + sums.get(size - 1));
+      } catch (CancellationException beforeTheFirstChunk) {
+        System.out.println("had its memory");
+      }
     }
   }
 }

@@ -65,6 +65,24 @@ class StreamedFailureTest extends UnderALimit {
   }
 
   @Test
+  void aFailureOfTheAttemptInOnePieceIsNotRaisedAgain() {
+    // The lengths are compared on the device, before the result turns out not to fit.
+    Vec<Long> three = Select.where(p, Vec.range(8), x -> x < 3);
+    Vec<Long> xs = Vec.concat(Vec.zip(three, Vec.range(8), (a, b) -> a + b), Vec.range(size));
+    assertThatIllegalArgumentException().isThrownBy(Scan.inclusiveSum(p, xs)::await);
+    p.synchronize();
+    assertThatIllegalArgumentException().isThrownBy(Partition.where(p, xs, x -> x > 0)::await);
+    p.synchronize();
+  }
+
+  @Test
+  void badEdgesFailAHistogramOfAnEmptyPartOfALargeVector() {
+    Vec<Integer> none = Partition.where(p, Vec.of(ints(size)), x -> true).rest();
+    assertThatIllegalArgumentException()
+        .isThrownBy(Histogram.edges(p, none, Vec.of(new int[] {2, 1}))::await);
+  }
+
+  @Test
   void anOutputFailsUntilItIsOverwrittenWhole() {
     MutableVec<Integer> out = Vec.of(new int[size]);
     assertDividesByZero(Scan.inclusiveInto(p, quotients(), Ops.sum(), out)::await);

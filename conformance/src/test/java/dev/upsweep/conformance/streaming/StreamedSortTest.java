@@ -92,6 +92,21 @@ class StreamedSortTest extends UnderALimit {
   }
 
   @Test
+  void manyVectorsEndToEndNeedNoSmallerChunksThanOne() {
+    Vec<Integer> one = Vec.of(ints(size));
+    streamed(q -> Sort.keys(q, one));
+    int usual = chunk();
+    long part = size / 16;
+    Vec<Integer> many =
+        IntStream.range(0, 16)
+            .mapToObj(i -> one.slice(i * part, i * part + part))
+            .reduce(Vec::concat)
+            .orElseThrow();
+    assertStreams(q -> Sort.keys(q, many));
+    assertThat(chunk()).isGreaterThan(usual * 3 / 4);
+  }
+
+  @Test
   void records() {
     Vec<Affine> maps = Affine.of(Vec.of(ints(size / 2)).map(x -> x % 1000));
     assertStreams(q -> Sort.keys(q, maps));

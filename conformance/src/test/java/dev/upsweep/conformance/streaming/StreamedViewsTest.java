@@ -2,6 +2,8 @@ package dev.upsweep.conformance.streaming;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.upsweep.MutableVec;
+import dev.upsweep.Ops;
 import dev.upsweep.Order;
 import dev.upsweep.Partition;
 import dev.upsweep.Reduce;
@@ -10,6 +12,7 @@ import dev.upsweep.Scan;
 import dev.upsweep.Scope;
 import dev.upsweep.Search;
 import dev.upsweep.Select;
+import dev.upsweep.Sort;
 import dev.upsweep.Split;
 import dev.upsweep.Vec;
 import dev.upsweep.testkit.Oracle;
@@ -70,6 +73,13 @@ class StreamedViewsTest extends UnderALimit {
   }
 
   @Test
+  void generatedItemsMayUseScalarsAndTablesOnTheDevice() {
+    Vec<Integer> table = p.copyOf(Vec.of(ints(16)));
+    Scalar<Integer> few = Reduce.sum(p, table);
+    assertScans(Vec.zip(Vec.range(size), few, (i, k) -> k * table.get(i & 15)));
+  }
+
+  @Test
   void aStreamedResultStreamsAgain() {
     Vec<Integer> xs = Vec.of(ints(2 * size + 10_000));
     Split<Integer> sides = streamed(q -> Partition.where(q, xs, x -> x < 0));
@@ -80,6 +90,27 @@ class StreamedViewsTest extends UnderALimit {
     assertSameBits(
         streamed(q -> Scan.exclusiveSum(q, sides.rest().reversed())),
         Scan.exclusiveSum(reference, expected.rest().reversed()));
+  }
+
+  @Test
+  void anEmptyPartOfALargeVector() {
+    Vec<Integer> none = Partition.where(p, Vec.of(ints(size)), x -> true).rest();
+    assertThat(Reduce.of(p, none, 7, Ops.sum()).join()).isEqualTo(7);
+    assertThat(Scan.inclusiveSum(p, none).toList()).isEmpty();
+    assertThat(Select.unique(p, none).toList()).isEmpty();
+    assertThat(Partition.where(p, none, x -> true).selected().join()).isZero();
+    assertThat(Sort.keys(p, none, Order.by(Integer::compare)).toList()).isEmpty();
+  }
+
+  @Test
+  void aReversedOutputOnTheDeviceMayOverlapTheInput() {
+    Vec<Integer> xs = Vec.of(ints(size * 5 / 8));
+    assertStreams(
+        q -> {
+          MutableVec<Integer> out = q.copyOf(xs);
+          Scan.inclusiveInto(q, Vec.zip(xs, out, (a, b) -> a * b), Ops.sum(), out.reversed());
+          return out;
+        });
   }
 
   @Test
