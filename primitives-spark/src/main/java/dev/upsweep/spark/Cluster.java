@@ -81,13 +81,13 @@ public final class Cluster {
     List<String> names = Columns.distinct(Stream.of(fields).map(StructField::name));
     List<SqlType> types = Stream.of(fields).map(SqlType::of).toList();
     Shards pieces =
-        new RddShards(rows.toDF().javaRDD().mapPartitions(new RowCodec(names, types)::pack));
+        RddShards.of(rows.toDF().javaRDD().mapPartitions(new RowCodec(names, types)::pack));
     List<DType<?>> dtypes = types.stream().<DType<?>>map(type -> type.dtype).toList();
     return new Columns(spark, names, Alignment.of(pieces, dtypes, layout));
   }
 
   private Shards distribute(List<List<Block>> partitions) {
-    return new RddShards(
+    return RddShards.of(
         JavaSparkContext.fromSparkContext(spark.sparkContext())
             .parallelize(partitions, partitions.size())
             .flatMap(List::iterator));

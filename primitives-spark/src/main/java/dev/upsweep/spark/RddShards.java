@@ -5,14 +5,31 @@ import dev.upsweep.spark.internal.Shards;
 import dev.upsweep.spark.internal.Streams;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.Partitioner;
+import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.PartitionPruningRDD;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.rdd.ShuffledRDD;
+import org.apache.spark.serializer.JavaSerializer;
 import org.apache.spark.storage.StorageLevel;
 import scala.Function1;
+import scala.Function2;
+import scala.Tuple2;
+import scala.collection.Iterator;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.math.Ordering;
+import scala.reflect.ClassTag;
 
-/** Blocks in an RDD. Spark schedules, shuffles and retries. */
-record RddShards(JavaRDD<Block> rdd) implements Shards {
+/**
+ * Blocks in an RDD. Spark schedules, shuffles and retries.
+ *
+ * <p>Spark's default serializer holds on to the last 100 objects of each open file, which are more
+ * blocks than an executor has room for. So a shuffle has one that keeps nothing, and the RDD is of
+ * {@linkplain Block#arrays byte arrays}, which Spark caches with Kryo.
+ */
+record RddShards(JavaRDD<byte[]> arrays) implements Shards {
   private static final class Router extends Partitioner {
     private static final long serialVersionUID = 1;
 
@@ -35,53 +52,88 @@ record RddShards(JavaRDD<Block> rdd) implements Shards {
     }
   }
 
+  private interface Source<T> extends Serializable {
+    Stream<Block> blocks(int partition, java.util.Iterator<T> items);
+  }
+
+  static RddShards of(JavaRDD<Block> blocks) {
+    return of(blocks.rdd(), (partition, all) -> Streams.of(all));
+  }
+
+  // The Java API would lose the class tag, by which Spark picks the serializer.
+  private static <T> RddShards of(RDD<T> rdd, Source<T> source) {
+    Function2<Object, Iterator<T>, Iterator<byte[]>> toArrays =
+        (Function2<Object, Iterator<T>, Iterator<byte[]>> & Serializable)
+            (partition, items) ->
+                CollectionConverters.asScala(
+                    source
+                        .blocks((Integer) partition, CollectionConverters.asJava(items))
+                        .flatMap(Block::arrays)
+                        .iterator());
+    ClassTag<byte[]> tag = ClassTag.apply(byte[].class);
+    return new RddShards(
+        rdd.mapPartitionsWithIndex(toArrays, /* preservesPartitioning= */ false, tag).toJavaRDD());
+  }
+
   static JavaRDD<Block> rddOf(Shards shards) {
-    return ((RddShards) shards).rdd;
+    return ((RddShards) shards).arrays.mapPartitions(all -> Block.ofArrays(all).iterator());
   }
 
   @Override
   public Shards map(Task<Block> task) {
-    return new RddShards(run(task));
+    return of(
+        arrays.rdd(),
+        (partition, all) -> task.run(TaskPolicy.current(), partition, Block.ofArrays(all)));
   }
 
   @Override
   public <R> List<R> collect(Task<R> task) {
-    return run(task).collect();
-  }
-
-  private <R> JavaRDD<R> run(Task<R> task) {
-    return rdd.mapPartitionsWithIndex(
-        (partition, blocks) ->
-            task.run(TaskPolicy.current(), partition, Streams.of(blocks)).iterator(),
-        /* preservesPartitioning= */ false);
+    return arrays
+        .mapPartitionsWithIndex(
+            (partition, all) ->
+                task.run(TaskPolicy.current(), partition, Block.ofArrays(all)).iterator(),
+            /* preservesPartitioning= */ false)
+        .collect();
   }
 
   @Override
   public Shards zip(Shards other) {
-    return new RddShards(rdd.zip(rddOf(other)).map(pair -> pair._1().beside(pair._2())));
+    return of(
+        rddOf(this).zip(rddOf(other)).rdd(),
+        (partition, pairs) -> Streams.of(pairs).map(pair -> pair._1().beside(pair._2())));
   }
 
   @Override
   public Shards shuffle(int partitions, Route route) {
+    RDD<Tuple2<Object, Block>> keyed = rddOf(this).<Object>keyBy(Block::start).rdd();
+    SparkConf keepNothing =
+        new SparkConf(/* loadDefaults= */ false).set("spark.serializer.objectStreamReset", "1");
     // Asking for any partition makes Spark write the whole shuffle, which later jobs reuse. An
     // extra one, which is empty, costs nothing to read.
-    JavaRDD<Block> moved =
-        rdd.keyBy(Block::start)
-            .repartitionAndSortWithinPartitions(new Router(partitions + 1, route))
-            .values();
-    moved.collectPartitions(new int[] {partitions});
+    RDD<Tuple2<Object, Block>> moved =
+        new ShuffledRDD<Object, Block, Block>(
+                keyed,
+                new Router(partitions + 1, route),
+                ClassTag.AnyRef(),
+                ClassTag.apply(Block.class),
+                ClassTag.apply(Block.class))
+            .setKeyOrdering(Ordering.Long$.MODULE$)
+            .setSerializer(new JavaSerializer(keepNothing));
+    moved.toJavaRDD().collectPartitions(new int[] {partitions});
     Function1<Object, Object> isWanted =
         (Function1<Object, Object> & Serializable) index -> (Integer) index < partitions;
-    return new RddShards(PartitionPruningRDD.create(moved.rdd(), isWanted).toJavaRDD());
+    return of(
+        PartitionPruningRDD.create(moved, isWanted),
+        (partition, pairs) -> Streams.of(pairs).map(pair -> pair._2()));
   }
 
   @Override
   public void persist() {
-    rdd.persist(StorageLevel.MEMORY_AND_DISK());
+    arrays.persist(StorageLevel.MEMORY_AND_DISK());
   }
 
   @Override
   public void unpersist() {
-    rdd.unpersist(/* blocking= */ false);
+    arrays.unpersist(/* blocking= */ false);
   }
 }

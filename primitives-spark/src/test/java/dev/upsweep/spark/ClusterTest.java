@@ -18,16 +18,20 @@ import dev.upsweep.spark.internal.Block;
 import dev.upsweep.spark.internal.Shards;
 import dev.upsweep.spark.internal.Table;
 import dev.upsweep.testdata.Distribution;
+import java.io.ByteArrayOutputStream;
 import java.io.Serializable;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.rdd.ShuffledRDD;
 import org.apache.spark.resource.ResourceProfile;
 import org.apache.spark.resource.ResourceProfileBuilder;
 import org.apache.spark.resource.TaskResourceRequests;
@@ -35,6 +39,8 @@ import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.TaskInfo;
 import org.apache.spark.serializer.KryoSerializer;
+import org.apache.spark.serializer.SerializationStream;
+import org.apache.spark.serializer.Serializer;
 import org.apache.spark.serializer.SerializerInstance;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
@@ -108,7 +114,7 @@ class ClusterTest {
         (Function1<Iterator<Block>, Iterator<Block>> & Serializable) all -> all;
     RDD<Block> together = blocks.rdd().barrier().mapPartitions(unchanged, false, blocks.classTag());
     List<String> places =
-        new RddShards(together.toJavaRDD())
+        RddShards.of(together.toJavaRDD())
             .collect(
                 (p, partition, all) -> Stream.of(p.name() + " " + ProcessHandle.current().pid()));
     assertThat(places)
@@ -159,6 +165,26 @@ class ClusterTest {
     assertThat(sorted).hasToString("I32[5001] in blocks of 256 on 2 partitions");
   }
 
+  /** With Spark's default serializer, a sort of 1 GB exhausts an executor of that size. */
+  @Test
+  void noFileIsWrittenByASerializerThatKeepsBlocks() {
+    RDD<?> rdd = ((RddShards) cluster.copyOf(KEYS).where(k -> true).table.shards()).arrays().rdd();
+    assertThat(SparkEnv.get().serializerManager().getSerializer(rdd.elementClassTag(), true))
+        .isInstanceOf(KryoSerializer.class);
+
+    while (!(rdd instanceof ShuffledRDD)) {
+      rdd = rdd.dependencies().head().rdd();
+    }
+    Serializer shuffles = ((ShuffleDependency<?, ?, ?>) rdd.dependencies().head()).serializer();
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    Block block = new Block(0, 10_000, new byte[10_000]);
+    ClassTag<Block> tag = ClassTag.apply(Block.class);
+    try (SerializationStream out = shuffles.newInstance().serializeStream(file)) {
+      out.writeObject(block, tag).writeObject(block, tag);
+    }
+    assertThat(file.size()).as("a block that was kept is written only once").isGreaterThan(20_000);
+  }
+
   @Test
   void anAssignedGpuThatIsUnusableFailsTheTask() {
     Table table = cluster.withPartitions(1).copyOf(KEYS).table;
@@ -166,7 +192,7 @@ class ClusterTest {
         new ResourceProfileBuilder()
             .require(new TaskResourceRequests().cpus(1).resource("gpu", 1))
             .build();
-    Shards assigned = new RddShards(RddShards.rddOf(table.shards()).withResources(oneGpu));
+    Shards assigned = RddShards.of(RddShards.rddOf(table.shards()).withResources(oneGpu));
     DistributedVec<Integer> xs =
         new DistributedVec<>(spark, new Table(table.layout(), table.types(), assigned));
     assertThatThrownBy(xs::sum)

@@ -112,6 +112,15 @@ class BlocksTest {
   }
 
   @Test
+  void aNanThatIsOnlyPassedOnKeepsItsBits(Policy p) {
+    Vec<Float> nans = Vec.tabulate(40, i -> 0x7fc00001 + (int) i).reinterpret(DType.F32);
+    Op<Float> last = (a, b) -> b;
+    Table scanned = BlockTotals.inclusive(table(p, nans, 8, 2), last);
+    assertThat(scanned.collect().reinterpret(DType.I32).toIntArray())
+        .isEqualTo(nans.reinterpret(DType.I32).toIntArray());
+  }
+
+  @Test
   void narrowTypesWidenAndBuiltInsKnowU64(Policy p) {
     Vec<Integer> bytes = Distribution.UNIFORM.vec(DType.U8, 70, 4);
     assertReducesAndScans(table(p, bytes, 16, 2), bytes, 1_000, Ops.sum());

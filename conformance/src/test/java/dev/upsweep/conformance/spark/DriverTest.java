@@ -83,6 +83,15 @@ class DriverTest {
   }
 
   @Test
+  void refusesAMethodReferenceThatSerializationConfusesWithAnother() {
+    Fn<Integer, Double> ofInts = Math::sqrt;
+    Fn<Double, Double> ofDoubles = Math::sqrt;
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> BlockMaps.map(ints, ofInts.andThen(ofDoubles)))
+        .withMessageContainingAll("DriverTest uses java.lang.Math::sqrt", "as a lambda");
+  }
+
+  @Test
   void refusesBadArguments() {
     Table shorter = ListShards.table(Policy.cpu(), Vec.range(99), 16, 2);
     Map<String, Runnable> calls =

@@ -20,8 +20,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Stands in for Spark: partitions in lists, whose tasks are serialized and then run on one policy.
- * Nothing is kept but shuffles, as if every cached block were lost.
+ * Stands in for Spark: partitions in lists, whose tasks run on one policy, and are serialized, as
+ * are their results. Nothing is kept but shuffles, as if every cached block were lost.
  */
 record ListShards(Policy policy, Supplier<List<List<Block>>> partitions) implements Shards {
   static Table table(Policy p, Vec<?> items, int blockLength, int partitions) {
@@ -38,7 +38,7 @@ record ListShards(Policy policy, Supplier<List<List<Block>>> partitions) impleme
 
   @Override
   public <R> List<R> collect(Task<R> task) {
-    return run(task).stream().flatMap(List::stream).toList();
+    return run(task).stream().flatMap(List::stream).map(ListShards::shipped).toList();
   }
 
   private <R> List<List<R>> run(Task<R> task) {
@@ -81,15 +81,14 @@ record ListShards(Policy policy, Supplier<List<List<Block>>> partitions) impleme
   public void unpersist() {}
 
   @SuppressWarnings("unchecked")
-  private static <R> Task<R> shipped(Task<R> task) {
+  private static <T> T shipped(T value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-      out.writeObject(task);
+      out.writeObject(value);
       out.flush();
-      return (Task<R>)
-          new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+      return (T) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
     } catch (IOException | ClassNotFoundException e) {
-      throw new AssertionError("a task does not survive serialization", e);
+      throw new AssertionError("a task or its result does not survive serialization", e);
     }
   }
 }

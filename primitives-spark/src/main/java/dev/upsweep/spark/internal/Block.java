@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.Checksum;
@@ -68,6 +69,27 @@ public final class Block implements Serializable {
   /** One column of some blocks end to end, without a copy. */
   static <T> Vec<T> view(List<Block> blocks, int column, DType<T> type) {
     return Vec.of(type, blocks.stream().map(b -> b.bytes(column)).toArray(ByteBuffer[]::new));
+  }
+
+  /** The blocks whose {@link #arrays} these are. */
+  public static Stream<Block> ofArrays(Iterator<byte[]> arrays) {
+    return Streams.until(
+        () -> {
+          if (!arrays.hasNext()) {
+            return null;
+          }
+          ByteBuffer header = ByteBuffer.wrap(arrays.next());
+          byte[][] columns = new byte[header.getInt()][];
+          Arrays.setAll(columns, column -> arrays.next());
+          return new Block(header.getLong(), header.getInt(), columns);
+        });
+  }
+
+  /** A header and then the columns, without a copy. */
+  public Stream<byte[]> arrays() {
+    ByteBuffer header = ByteBuffer.allocate(2 * Integer.BYTES + Long.BYTES);
+    header.putInt(columns.length).putLong(start).putInt(length);
+    return Stream.concat(Stream.<byte[]>of(header.array()), Stream.of(columns));
   }
 
   /** The index of the first item. */

@@ -107,8 +107,19 @@ public final class BlockTotals {
   private static <T> Vec<T> totals(Table xs, Shipped<Op<T>> op) {
     DType<T> type = xs.type(0);
     DType<T> wide = Scan.inclusive(Policy.cpu(), xs.none(0), op.get()).dtype();
-    Shards.Step<T> total = (p, block) -> total(p, block.load(p, 0, type), op.get());
-    return Vec.of(wide, xs.shards().collect(total.onEach()));
+    // Totals travel as bytes, since a serialized box forgets which NaN it was.
+    Shards.Step<Block> total =
+        (p, block) -> {
+          T value = total(p, block.load(p, 0, type), op.get());
+          return Block.of(Policy.cpu(), block.start(), List.of(Vec.of(wide, List.of(value))));
+        };
+    List<Block> partitions =
+        xs.shards()
+            .collect(
+                (p, partition, blocks) ->
+                    Streams.batches(total.onEach().run(p, partition, blocks), block -> false)
+                        .map(Block::join));
+    return Block.view(partitions, 0, wide);
   }
 
   /** An operator need have no neutral item, so each left subtree is the next call's init. */

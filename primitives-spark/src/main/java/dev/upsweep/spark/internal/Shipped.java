@@ -12,6 +12,8 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.io.Serializable;
+import java.lang.invoke.SerializedLambda;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,28 +49,11 @@ final class Shipped<F extends Serializable> implements Serializable {
 
   @SuppressWarnings("unchecked")
   private static <F> F copy(F function, String name) {
-    // No one class loader need know all of the classes, so they are remembered as they are written.
-    Map<String, Class<?>> classes = new HashMap<>();
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
-      try (ObjectOutputStream out =
-          new ObjectOutputStream(bytes) {
-            @Override
-            protected void annotateClass(Class<?> type) {
-              classes.put(type.getName(), type);
-            }
-          }) {
-        out.writeObject(function);
-      }
-      try (ObjectInputStream in =
-          new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())) {
-            @Override
-            protected Class<?> resolveClass(ObjectStreamClass type) {
-              return requireNonNull(classes.get(type.getName()));
-            }
-          }) {
-        return (F) in.readObject();
-      }
+      Written original = new Written(function);
+      F copy = (F) original.read();
+      requireSameTypes(original.lambdas, new Written(copy).lambdas, name);
+      return copy;
     } catch (NotSerializableException e) {
       throw new IllegalArgumentException(
           name
@@ -79,6 +64,67 @@ final class Shipped<F extends Serializable> implements Serializable {
           e);
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalArgumentException(name + " does not survive serialization: " + e, e);
+    }
+  }
+
+  /** javac reads all of a class's references to one method back with the types of the first. */
+  private static void requireSameTypes(
+      List<SerializedLambda> originals, List<SerializedLambda> copies, String name) {
+    for (int i = 0; i < Math.min(originals.size(), copies.size()); i++) {
+      SerializedLambda original = originals.get(i);
+      if (!original.getInstantiatedMethodType().equals(copies.get(i).getInstantiatedMethodType())) {
+        throw new IllegalArgumentException(
+            "%s cannot travel to the executors: %s uses %s::%s on several types, which Java's serialization confuses. Write this one as a lambda."
+                .formatted(
+                    name,
+                    original.getCapturingClass().replace('/', '.'),
+                    original.getImplClass().replace('/', '.'),
+                    original.getImplMethodName()));
+      }
+    }
+  }
+
+  /** An object's serialized form, and the lambdas in it. */
+  private static final class Written {
+    // No one class loader need know all of the classes, so they are remembered as they are written.
+    private final Map<String, Class<?>> classes = new HashMap<>();
+    private final List<SerializedLambda> lambdas = new ArrayList<>();
+    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+
+    Written(Object root) throws IOException {
+      try (ObjectOutputStream out =
+          new ObjectOutputStream(bytes) {
+            {
+              enableReplaceObject(true);
+            }
+
+            @Override
+            protected void annotateClass(Class<?> type) {
+              classes.put(type.getName(), type);
+            }
+
+            @Override
+            protected Object replaceObject(Object object) {
+              if (object instanceof SerializedLambda lambda) {
+                lambdas.add(lambda);
+              }
+              return object;
+            }
+          }) {
+        out.writeObject(root);
+      }
+    }
+
+    Object read() throws IOException, ClassNotFoundException {
+      try (ObjectInputStream in =
+          new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())) {
+            @Override
+            protected Class<?> resolveClass(ObjectStreamClass type) {
+              return requireNonNull(classes.get(type.getName()));
+            }
+          }) {
+        return in.readObject();
+      }
     }
   }
 }
