@@ -70,9 +70,10 @@ final class Shipped<F extends Serializable> implements Serializable {
   /** javac reads all of a class's references to one method back with the types of the first. */
   private static void requireSameTypes(
       List<SerializedLambda> originals, List<SerializedLambda> copies, String name) {
-    for (int i = 0; i < Math.min(originals.size(), copies.size()); i++) {
-      SerializedLambda original = originals.get(i);
-      if (!original.getInstantiatedMethodType().equals(copies.get(i).getInstantiatedMethodType())) {
+    // A lambda's text names its class, its method and its types.
+    List<String> copied = copies.stream().map(SerializedLambda::toString).toList();
+    for (SerializedLambda original : originals) {
+      if (!copied.contains(original.toString())) {
         throw new IllegalArgumentException(
             "%s cannot travel to the executors: %s uses %s::%s on several types, which Java's serialization confuses. Write this one as a lambda."
                 .formatted(
