@@ -633,9 +633,18 @@ public final class GpuArrays {
 
   private static int[] argsort(Object array, int length, Comparator<Integer> order) {
     int[] indices = CALLS.argsort(array, length);
-    return indices != null
-        ? indices
-        : IntStream.range(0, length).boxed().sorted(order).mapToInt(i -> i).toArray();
+    if (indices == null) {
+      Integer[] boxed = new Integer[length];
+      for (int i = 0; i < length; i++) {
+        boxed[i] = i;
+      }
+      Arrays.sort(boxed, order);
+      indices = new int[length];
+      for (int i = 0; i < length; i++) {
+        indices[i] = boxed[i];
+      }
+    }
+    return indices;
   }
 
   /** The {@code k} greatest items, or all if there are fewer, from the greatest down. */

@@ -15,6 +15,8 @@ import org.openjdk.jmh.runner.RunnerException;
  */
 public final class ArrayBenchmarks {
   private static final int LARGEST_SEQUENTIAL_SORT = 1 << 20;
+  private static final int TURNS = 3;
+  private static final double LONG_CALL_NANOS = 30e6;
   private static final int GPU_TARGET_SIZE = 1 << 26;
 
   private final PrintStream out;
@@ -43,8 +45,8 @@ public final class ArrayBenchmarks {
         Medians by JMH in one JVM, Java %s, on %d cores. The ratio is the JDK's time over ours. Inputs
         are uniform Java arrays, and outputs are Java arrays. Below 2^20 items, a call that overwrites its
         input is timed with the copy that restores it, on both sides. The one-line forms are beside the
-        sequential streams and sorts that they replace. Below 2^20 items, the sides take turns twice,
-        and each keeps its better median.
+        sequential streams and sorts that they replace. Where the JDK takes under 30 ms, the sides take
+        three turns, and each keeps its best median.
 
         | Call | Items | JDK, us | Ours, us | Ratio | Ran on | Target | Verdict |
         |---|--:|--:|--:|--:|---|--:|--:|
@@ -93,8 +95,8 @@ public final class ArrayBenchmarks {
     ArrayTrial.Side ours = new ArrayTrial.Side(row, row.ours(), input);
     double theirTime = jdk.nanos(row.sorts() && size >= GPU_TARGET_SIZE);
     double ourTime = ours.nanos(/* aSecond= */ false);
-    if (size < ArrayTrial.LEAST_TIMED_SINGLY) {
-      // Both sides often run the same code, which the first would otherwise warm for the second.
+    // Both sides often run the same code, which the first would otherwise warm for the second.
+    for (int turn = 1; turn < TURNS && theirTime < LONG_CALL_NANOS; turn++) {
       theirTime = Math.min(theirTime, jdk.nanos(/* aSecond= */ false));
       ourTime = Math.min(ourTime, ours.nanos(/* aSecond= */ false));
     }

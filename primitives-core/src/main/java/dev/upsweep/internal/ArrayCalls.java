@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * False or null leaves a call to the JDK, which is also what refuses a bad argument.
  */
 public final class ArrayCalls {
-  private static final int LEAST_TO_RANK = 1 << 10;
+  private static final int LEAST_TO_RANK = 1 << 12;
   private static final int LEAST_TO_SORT = 1 << 14;
   private static final int LEAST_TO_STREAM = 1 << 18;
 
@@ -50,12 +50,6 @@ public final class ArrayCalls {
   private static final double JDK_FILTER = 2;
   private static final double CPU_PASS = 0.5;
   private static final double INSTRUCTION = 0.2;
-
-  /**
-   * Once {@code Arrays.setAll} has met several functions, it takes ten times this to call one,
-   * unless the JIT has inlined it into its caller.
-   */
-  private static final double SHARED_LOOP = 0.3;
 
   private static final int VECTOR_LANES = 8;
 
@@ -83,6 +77,8 @@ public final class ArrayCalls {
           return new AtomicReference<>();
         }
       };
+
+  private static final FillLoops FILL_LOOPS = new FillLoops();
 
   private final ArrayRouter router;
 
@@ -164,6 +160,17 @@ public final class ArrayCalls {
     if (declines(array, 0, length, LEAST_TO_STREAM)) {
       return false;
     }
+    if (setsAllOnBackend(array, length, parallel, function, generator)) {
+      return true;
+    }
+    if (!parallel) {
+      FILL_LOOPS.get(function.getClass()).accept(array, function);
+    }
+    return !parallel;
+  }
+
+  private <T> boolean setsAllOnBackend(
+      Object array, int length, boolean parallel, Object function, IndexFn<T> generator) {
     Closure closure = translate(function, () -> UserFunction.of(generator));
     if (closure == null || readsTarget(closure, array)) {
       return false;
@@ -173,7 +180,7 @@ public final class ArrayCalls {
     Cost cost =
         new Cost(
             length,
-            parallel ? loop / router.threadsFor(length) : loop + SHARED_LOOP,
+            loop / (parallel ? router.threadsFor(length) : 1),
             loop + CPU_PASS + captureWork(closure),
             gpuBytes(closure, range, 1));
     Risk risk = closure.function().sites().isEmpty() ? Risk.NONE : Risk.OVERWRITES;

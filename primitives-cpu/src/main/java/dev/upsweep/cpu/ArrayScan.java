@@ -16,7 +16,8 @@ final class ArrayScan {
   private final int distance;
   private final Operation operation;
   private final Storage type;
-  private final Loop loop;
+  private final Loop scanning;
+  private final Loop offsetting;
 
   private ArrayScan(ArraySource source, Column out, Words target, Operation operation) {
     this.source = source;
@@ -24,7 +25,8 @@ final class ArrayScan {
     this.operation = operation;
     type = out.type();
     distance = (int) out.offset() - source.position(0);
-    loop = Loops.arrayScan(operation, type);
+    scanning = Loops.overArray(Loop.Shape.ARRAY_SCAN, operation, type);
+    offsetting = Loops.overArray(Loop.Shape.ARRAY_OFFSET, operation, type);
   }
 
   /** Returns false, having done nothing, unless it is an inclusive scan between such arrays. */
@@ -42,29 +44,37 @@ final class ArrayScan {
         || source.column().type() != out.type()) {
       return false;
     }
-    new ArrayScan(source, out, target, operation).scan(workers, command, count);
+    new ArrayScan(source, out, target, operation).scan(workers, count);
     return true;
   }
 
-  private void scan(Workers workers, Command.Scan command, long count) {
+  private void scan(Workers workers, long count) {
     if (workers.threads() == 1 || count <= Workers.GRAIN) {
-      range(identity(), 0, count);
+      scanAlone(0, count);
       return;
     }
     Relay relay = new Relay(count, Workers.GRAIN, identity(), this::combine);
-    relay.run(
-        workers,
-        () -> {
-          Lanes lanes = new Lanes(command.items(), command.op());
-          return (from, to) -> range(relay.pass(from, type.widen(lanes.total(from, to))), from, to);
-        });
+    Workers.Worker worker =
+        (from, to) -> {
+          scanAlone(from, to);
+          int start = source.position(from) + distance;
+          int end = source.position(to) + distance;
+          long before = relay.pass(from, type.widen(target.get(end - 1)));
+          // The range is still in the cache, and this loop vectorises.
+          offsetting.run(new Words[] {target, holding(before)}, start, end, 0, null);
+        };
+    relay.run(workers, () -> worker);
   }
 
-  private void range(long before, long from, long to) {
-    Words start = new Words(type, 1);
-    start.set(0, before);
-    Words[] columns = {source.words(), start, target};
-    loop.run(columns, source.position(from), source.position(to), distance, null);
+  private void scanAlone(long from, long to) {
+    Words[] columns = {source.words(), holding(identity()), target};
+    scanning.run(columns, source.position(from), source.position(to), distance, null);
+  }
+
+  private Words holding(long value) {
+    Words one = new Words(type, 1);
+    one.set(0, value);
+    return one;
   }
 
   private long combine(long a, long b) {

@@ -27,6 +27,8 @@ abstract class Loop {
      * second, by a fixed operation. The third gets each total so far, {@code distance} further on.
      */
     ARRAY_SCAN,
+    /** Each of those items of the first column becomes item 0 of the second ⊕ itself. */
+    ARRAY_OFFSET,
     /**
      * The earlier columns' items for which the function is true, from {@code from} and below {@code
      * to}, go to the later columns from {@code distance} on. Returns where they end.

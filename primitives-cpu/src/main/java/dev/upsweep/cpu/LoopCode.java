@@ -42,7 +42,7 @@ final class LoopCode {
     in = arrays(operandTypes);
   }
 
-  /** Only the scan of an array has an {@code operation}. */
+  /** Only the loops over an array have an {@code operation}. */
   void write(Loop.Shape shape, @Nullable Operation operation) {
     switch (shape) {
       case MAP, GUARDED_MAP -> map(shape == Loop.Shape.GUARDED_MAP);
@@ -50,6 +50,7 @@ final class LoopCode {
       case PAIRS, RESTARTING_PAIRS -> pairs(shape == Loop.Shape.RESTARTING_PAIRS);
       case FOLD, RUNNING_FOLD -> fold(shape == Loop.Shape.RUNNING_FOLD);
       case ARRAY_SCAN -> arrayScan(requireNonNull(operation));
+      case ARRAY_OFFSET -> arrayOffset(requireNonNull(operation));
       case PACK -> pack();
       case COMPARE -> code.load(combine(read(Bytecode.FROM), Bytecode.TO).get(0));
     }
@@ -134,25 +135,42 @@ final class LoopCode {
   }
 
   private void arrayScan(Operation operation) {
-    Array start = array(resultTypes.get(0));
-    Array out = array(start.type());
-    Kind kind = start.word();
-    code.push(0);
-    get(start, code.save(Kind.INT));
-    Local total = code.save(kind);
+    Local total = firstOfNextColumn();
+    Array out = array(resultTypes.get(0));
     code.load(Bytecode.FROM);
     repeat(
         i -> {
-          List<Local> operands = List.of(total, read(i).get(0));
-          Ir.Variable left = new Ir.Variable(0, kind);
-          OperationCode.write(
-              code,
-              new Ir.Compute(left, operation, List.of(left, new Ir.Variable(1, kind))),
-              operand -> code.load(operands.get(((Ir.Variable) operand).id())));
+          apply(operation, total, read(i).get(0));
           code.store(total);
           code.load(i);
           set(out, plus(Bytecode.DISTANCE, Opcodes.IADD), () -> code.load(total));
         });
+  }
+
+  private void arrayOffset(Operation operation) {
+    Local offset = firstOfNextColumn();
+    code.load(Bytecode.FROM);
+    repeat(
+        i -> {
+          Local item = read(i).get(0);
+          set(in.get(0), i, () -> apply(operation, offset, item));
+        });
+  }
+
+  private Local firstOfNextColumn() {
+    Array array = array(resultTypes.get(0));
+    code.push(0);
+    get(array, code.save(Kind.INT));
+    return code.save(array.word());
+  }
+
+  /** Leaves the result on the stack. */
+  private void apply(Operation operation, Local left, Local right) {
+    Ir.Variable first = new Ir.Variable(0, left.kind());
+    OperationCode.write(
+        code,
+        new Ir.Compute(first, operation, List.of(first, new Ir.Variable(1, right.kind()))),
+        operand -> code.load(operand.equals(first) ? left : right));
   }
 
   // Every item is stored, and the next overwrites it unless it is kept, so nothing branches.

@@ -88,9 +88,9 @@ final class Loops {
         .computeIfAbsent(new Key(shape, in, out, null), key -> compile(function, key));
   }
 
-  static Loop arrayScan(Operation operation, Storage type) {
+  static Loop overArray(Loop.Shape shape, Operation operation, Storage type) {
     return PLAIN.computeIfAbsent(
-        new Key(Loop.Shape.ARRAY_SCAN, List.of(type), List.of(type), operation),
+        new Key(shape, List.of(type), List.of(type), operation),
         key -> define(write(key, code -> items -> items)));
   }
 

@@ -47,7 +47,7 @@ class ArrayRouterTest {
           throw new AssertionError("the GPU was opened");
         };
     ArrayCalls calls = new ArrayCalls(new ArrayRouter(unopened, Policy::reference, 16));
-    assertThat(calls.argsort(array, 2_000)).hasSize(2_000);
+    assertThat(calls.argsort(array, 5_000)).hasSize(5_000);
     assertThat(where()).isEqualTo("reference");
     calls.<Integer>reduce(array, array.length, Reduce::sum);
     assertThat(where()).isNotEqualTo("simulated");

@@ -322,6 +322,15 @@ class GpuArraysTest {
     assertByJdk("cannot be translated: GpuArraysTest.java:");
     assertThat(array[1_000]).isEqualTo(4);
 
+    long[] sums = new long[LARGE];
+    GpuArrays.setAll(sums, i -> i == 0 ? 0 : sums[i - 1] + i);
+    assertByJdk("may read the array");
+    assertThat(sums[LARGE - 1]).isEqualTo((long) LARGE * (LARGE - 1) / 2);
+    double[] halves = new double[LARGE];
+    GpuArrays.setAll(halves, i -> i == 0 ? 0.5 : halves[i - 1] + 0.5);
+    assertByJdk("may read the array");
+    assertThat(halves[LARGE - 1]).isEqualTo(LARGE / 2.0);
+
     int[] calls = {0};
     GpuArrays.setAll(array, i -> churn(i) * 0 + calls[0]++);
     assertByJdk("cannot be translated");
