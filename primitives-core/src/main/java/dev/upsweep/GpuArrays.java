@@ -438,13 +438,13 @@ public final class GpuArrays {
   /** As {@code Arrays.stream(a).sum()}. */
   public static int sum(int[] a) {
     Integer sum = CALLS.<Integer>reduce(a, a.length, Reduce::sum);
-    return sum != null ? sum : Arrays.stream(a).sum();
+    return sum != null ? sum : PlainFolds.sum(a);
   }
 
   /** As {@code Arrays.stream(a).sum()}. */
   public static long sum(long[] a) {
     Long sum = CALLS.<Long>reduce(a, a.length, Reduce::sum);
-    return sum != null ? sum : Arrays.stream(a).sum();
+    return sum != null ? sum : PlainFolds.sum(a);
   }
 
   /** As {@code Arrays.stream(a).sum()}. */
@@ -467,49 +467,49 @@ public final class GpuArrays {
   /** As {@code Arrays.stream(a).min().orElseThrow()}. */
   public static int min(int[] a) {
     Integer min = CALLS.<Integer>reduce(a, a.length, Reduce::min);
-    return min != null ? min : Arrays.stream(a).min().orElseThrow();
+    return min != null ? min : PlainFolds.min(a);
   }
 
   /** As {@code Arrays.stream(a).min().orElseThrow()}. */
   public static long min(long[] a) {
     Long min = CALLS.<Long>reduce(a, a.length, Reduce::min);
-    return min != null ? min : Arrays.stream(a).min().orElseThrow();
+    return min != null ? min : PlainFolds.min(a);
   }
 
   /** As {@code Arrays.stream(a).min().orElseThrow()}. */
   public static double min(double[] a) {
     Double min = CALLS.<Double>reduce(a, a.length, Reduce::min);
-    return min != null ? min : Arrays.stream(a).min().orElseThrow();
+    return min != null ? min : PlainFolds.min(a);
   }
 
   /** The least item, as {@link Math#min(float, float)} finds it. There must be one. */
   public static float min(float[] a) {
     Float min = CALLS.<Float>reduce(a, a.length, Reduce::min);
-    return min != null ? min : (float) widened(a).min().orElseThrow();
+    return min != null ? min : PlainFolds.min(a);
   }
 
   /** As {@code Arrays.stream(a).max().orElseThrow()}. */
   public static int max(int[] a) {
     Integer max = CALLS.<Integer>reduce(a, a.length, Reduce::max);
-    return max != null ? max : Arrays.stream(a).max().orElseThrow();
+    return max != null ? max : PlainFolds.max(a);
   }
 
   /** As {@code Arrays.stream(a).max().orElseThrow()}. */
   public static long max(long[] a) {
     Long max = CALLS.<Long>reduce(a, a.length, Reduce::max);
-    return max != null ? max : Arrays.stream(a).max().orElseThrow();
+    return max != null ? max : PlainFolds.max(a);
   }
 
   /** As {@code Arrays.stream(a).max().orElseThrow()}. */
   public static double max(double[] a) {
     Double max = CALLS.<Double>reduce(a, a.length, Reduce::max);
-    return max != null ? max : Arrays.stream(a).max().orElseThrow();
+    return max != null ? max : PlainFolds.max(a);
   }
 
   /** The greatest item, as {@link Math#max(float, float)} finds it. There must be one. */
   public static float max(float[] a) {
     Float max = CALLS.<Float>reduce(a, a.length, Reduce::max);
-    return max != null ? max : (float) widened(a).max().orElseThrow();
+    return max != null ? max : PlainFolds.max(a);
   }
 
   /** As {@code Arrays.stream(a).filter(test).count()}. */
