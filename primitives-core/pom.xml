@@ -17,5 +17,9 @@
       <groupId>dev.upsweep</groupId>
       <artifactId>primitives-lambda</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+    </dependency>
   </dependencies>
 </project>

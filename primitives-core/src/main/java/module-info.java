@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.upsweep {
   requires static transitive org.jspecify;
   requires transitive dev.upsweep.lambda;
+  requires org.objectweb.asm;
 
   exports dev.upsweep;
   exports dev.upsweep.spi to
@@ -15,9 +16,13 @@ module dev.upsweep {
       dev.upsweep.cpu,
       dev.upsweep.cuda,
       dev.upsweep.reference;
+  exports dev.upsweep.spi.jvm to
+      dev.upsweep.cpu;
 
   // Lambdas may capture results and built-in operators.
   opens dev.upsweep.internal to
+      dev.upsweep.lambda;
+  opens dev.upsweep.internal.adjoint to
       dev.upsweep.lambda;
   opens dev.upsweep.spi to
       dev.upsweep.lambda;

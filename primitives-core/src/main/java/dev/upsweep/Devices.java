@@ -9,7 +9,7 @@ public final class Devices {
 
   /** Waits for every stream of the policy's device, those of other libraries too. */
   public static void synchronize(Policy p) {
-    StreamPolicy.of(p).backend().synchronize();
+    StreamPolicy.untaped(p).backend().synchronize();
   }
 
   /**

@@ -11,7 +11,7 @@ public final class Expand {
   /** For each item, the number of its segment. Only the length of {@code xs} is used. */
   public static MutableVec<Long> segmentNumbers(Policy p, Vec<?> xs, Segments segments) {
     return Expansions.segmentNumbers(
-        StreamPolicy.of(p), View.node(xs, "xs"), Segments.of(segments));
+        StreamPolicy.untaped(p), View.node(xs, "xs"), Segments.of(segments));
   }
 
   /**
@@ -19,6 +19,6 @@ public final class Expand {
    * from 0 within it. It waits for the total.
    */
   public static Pairs<Long, Long> counts(Policy p, Vec<? extends Number> counts) {
-    return Expansions.counts(StreamPolicy.of(p), View.node(counts, "counts"));
+    return Expansions.counts(StreamPolicy.untaped(p), View.node(counts, "counts"));
   }
 }

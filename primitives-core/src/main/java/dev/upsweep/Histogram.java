@@ -19,7 +19,7 @@ public final class Histogram {
    */
   public static <T extends Number> MutableVec<Long> even(
       Policy p, Vec<T> xs, int bins, T from, T to) {
-    StreamPolicy policy = StreamPolicy.of(p);
+    StreamPolicy policy = StreamPolicy.untaped(p);
     return Histograms.even(policy, View.node(xs, "xs"), bins, from, to, Destination.fresh())
         .result(policy);
   }
@@ -28,13 +28,13 @@ public final class Histogram {
   public static <T extends Number> Pending evenInto(
       Policy p, Vec<T> xs, int bins, T from, T to, MutableVec<Long> out) {
     return Histograms.even(
-            StreamPolicy.of(p), View.node(xs, "xs"), bins, from, to, Destination.of(out))
+            StreamPolicy.untaped(p), View.node(xs, "xs"), bins, from, to, Destination.of(out))
         .pending();
   }
 
   /** A bin from each edge up to the next. Edges that decrease, or are NaN, fail the result. */
   public static <T extends Number> MutableVec<Long> edges(Policy p, Vec<T> xs, Vec<T> edges) {
-    StreamPolicy policy = StreamPolicy.of(p);
+    StreamPolicy policy = StreamPolicy.untaped(p);
     return Histograms.edges(
             policy, View.node(xs, "xs"), View.node(edges, "edges"), Destination.fresh())
         .result(policy);
@@ -44,7 +44,10 @@ public final class Histogram {
   public static <T extends Number> Pending edgesInto(
       Policy p, Vec<T> xs, Vec<T> edges, MutableVec<Long> out) {
     return Histograms.edges(
-            StreamPolicy.of(p), View.node(xs, "xs"), View.node(edges, "edges"), Destination.of(out))
+            StreamPolicy.untaped(p),
+            View.node(xs, "xs"),
+            View.node(edges, "edges"),
+            Destination.of(out))
         .pending();
   }
 }

@@ -32,7 +32,7 @@ public final class Interop {
   public static <T> MutableVec<T> wrap(
       Policy p, DType<T> type, long address, long size, Runnable release) {
     return ForeignMemory.wrap(
-        StreamPolicy.of(p), type, address, size, requireNonNull(release, "release"));
+        StreamPolicy.untaped(p), type, address, size, requireNonNull(release, "release"));
   }
 
   /**
@@ -63,13 +63,13 @@ public final class Interop {
 
   /** Other code's {@code CUstream}. Closing the result leaves it alone. */
   public static DeviceStream stream(Policy p, long handle) {
-    StreamPolicy policy = StreamPolicy.of(p);
+    StreamPolicy policy = StreamPolicy.untaped(p);
     return policy.adopt(policy.backend().interop().stream(handle));
   }
 
   /** The {@code CUstream} that a policy queues on. */
   public static long streamHandle(Policy p) {
-    StreamPolicy policy = StreamPolicy.of(p);
+    StreamPolicy policy = StreamPolicy.untaped(p);
     return policy.backend().interop().handle(policy.stream());
   }
 }

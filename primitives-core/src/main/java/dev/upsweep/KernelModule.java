@@ -19,13 +19,13 @@ public sealed interface KernelModule extends AutoCloseable permits LoadedModule 
    *     one that the driver refuses, with its compiler's log
    */
   static KernelModule load(Policy p, Path file) throws IOException {
-    return LoadedModule.load(StreamPolicy.of(p), requireNonNull(file, "file"));
+    return LoadedModule.load(StreamPolicy.untaped(p), requireNonNull(file, "file"));
   }
 
   /** As {@link #load(Policy, Path)}, from a file's contents, such as a resource's. */
   static KernelModule load(Policy p, byte[] image) {
     return LoadedModule.load(
-        StreamPolicy.of(p), "the module", requireNonNull(image, "image").clone());
+        StreamPolicy.untaped(p), "the module", requireNonNull(image, "image").clone());
   }
 
   /**

@@ -31,20 +31,20 @@ public final class Memory {
     if (bytes < 0) {
       throw new IllegalArgumentException("a memory limit cannot be negative: " + bytes);
     }
-    StreamPolicy.of(p).setLimit(bytes);
+    StreamPolicy.untaped(p).setLimit(bytes);
   }
 
   /** The device's vectors, the largest first. */
   public static List<LiveVector> liveVectors(Policy p) {
-    return Leases.liveVectors(StreamPolicy.of(p).backend());
+    return Leases.liveVectors(StreamPolicy.untaped(p).backend());
   }
 
   /** A GPU's default, caching allocator, for another {@link Allocator} to build on. */
   public static Allocator defaultAllocator(Policy p) {
-    return StreamPolicy.of(p).backend().interop().defaultAllocator();
+    return StreamPolicy.untaped(p).backend().interop().defaultAllocator();
   }
 
   private static MemoryManager of(Policy p) {
-    return StreamPolicy.of(p).backend().memory();
+    return StreamPolicy.untaped(p).backend().memory();
   }
 }

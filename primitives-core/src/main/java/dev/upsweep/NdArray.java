@@ -4,6 +4,8 @@ import dev.upsweep.internal.Grid;
 import dev.upsweep.internal.GridCopies;
 import dev.upsweep.internal.Grids;
 import dev.upsweep.internal.StreamPolicy;
+import dev.upsweep.internal.TapedCall;
+import dev.upsweep.internal.TapedWrites;
 
 /**
  * An array of one to four dimensions, with any strides, over the memory of a {@link MutableVec}.
@@ -33,11 +35,14 @@ public sealed interface NdArray<T> extends Result permits Grid {
 
   /** A new row-major array of zeros. */
   static <T> NdArray<T> allocate(Policy p, DType<T> type, long... shape) {
-    return Grids.allocate(StreamPolicy.of(p), type, shape);
+    return Grids.allocate(StreamPolicy.untaped(p), type, shape);
   }
 
   /** A new row-major copy, in the policy's memory. */
   static <T> NdArray<T> copyOf(Policy p, NdArray<T> source) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedWrites.copyOf(p, Grid.of(source, "source"));
+    }
     return GridCopies.copyOf(StreamPolicy.of(p), Grid.of(source, "source"));
   }
 

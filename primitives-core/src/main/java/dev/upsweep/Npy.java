@@ -46,13 +46,13 @@ public final class Npy {
    * @throws IllegalArgumentException unless the file has 1 to 4 dimensions, or if it holds records
    */
   public static NdArray<?> readArray(Policy p, Path file) throws IOException {
-    return NpyReader.readArray(StreamPolicy.of(p), requireNonNull(file, "file"), null);
+    return NpyReader.readArray(StreamPolicy.untaped(p), requireNonNull(file, "file"), null);
   }
 
   /** As {@link #readArray(Policy, Path)}, for a type as {@link #read(Path, DType)} takes it. */
   public static <T> NdArray<T> readArray(Policy p, Path file, DType<T> type) throws IOException {
     return NpyReader.readArray(
-        StreamPolicy.of(p), requireNonNull(file, "file"), requireNonNull(type, "type"));
+        StreamPolicy.untaped(p), requireNonNull(file, "file"), requireNonNull(type, "type"));
   }
 
   /** The length of each of the file's dimensions. A 0-d array has none, and one item. */

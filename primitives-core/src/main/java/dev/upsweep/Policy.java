@@ -118,6 +118,9 @@ public sealed interface Policy permits Scope, StreamPolicy {
   /** This policy, owning what is made through it until it is closed. */
   Scope scope();
 
+  /** A scope that also records its calls, to find their gradients. */
+  Tape tape();
+
   /** Queues a reading of the device's clock. */
   Timestamp timestamp();
 

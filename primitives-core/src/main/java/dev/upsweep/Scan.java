@@ -8,6 +8,9 @@ import dev.upsweep.internal.Scans;
 import dev.upsweep.internal.SegmentedScans;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.Streamable;
+import dev.upsweep.internal.TapedCall;
+import dev.upsweep.internal.TapedScans;
+import dev.upsweep.internal.TapedWrites;
 import dev.upsweep.internal.View;
 import org.jspecify.annotations.Nullable;
 
@@ -29,44 +32,70 @@ public final class Scan {
 
   /** Each item combined with those before it. */
   public static <T> MutableVec<T> inclusive(Policy p, Vec<T> xs, Op<T> op) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedScans.scan(p, xs, null, op, on -> inclusive(on, xs, op));
+    }
     return Scans.of(StreamPolicy.of(p), View.node(xs, "xs"), null, op);
   }
 
   /** Each item combined with those before it in its segment. */
   public static <T> MutableVec<T> inclusive(Policy p, Vec<T> xs, Segments segments, Op<T> op) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedScans.segmented(
+          p, xs, Segments.of(segments), null, op, on -> inclusive(on, xs, segments, op));
+    }
     return segmented(p, xs, segments, null, op, Destination.fresh()).result(StreamPolicy.of(p));
   }
 
   /** {@code init} combined with the items before each one. */
   public static <T> MutableVec<T> exclusive(Policy p, Vec<T> xs, T init, Op<T> op) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedScans.scan(p, xs, init, op, on -> exclusive(on, xs, init, op));
+    }
     return Scans.of(StreamPolicy.of(p), View.node(xs, "xs"), requireNonNull(init, "init"), op);
   }
 
   /** From an {@code init} that need not have reached the host. */
   public static <T> MutableVec<T> exclusive(Policy p, Vec<T> xs, Scalar<T> init, Op<T> op) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedScans.scan(p, xs, init, op, on -> exclusive(on, xs, init, op));
+    }
     return Scans.from(StreamPolicy.of(p), View.node(xs, "xs"), View.node(init, "init"), op);
   }
 
   /** {@code init} combined with the items before each one in its segment. */
   public static <T> MutableVec<T> exclusive(
       Policy p, Vec<T> xs, Segments segments, T init, Op<T> op) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedScans.segmented(
+          p, xs, Segments.of(segments), init, op, on -> exclusive(on, xs, segments, init, op));
+    }
     return segmented(p, xs, segments, requireNonNull(init, "init"), op, Destination.fresh())
         .result(StreamPolicy.of(p));
   }
 
   /** As {@link #inclusive}, stored to a vector of the same length, which may be the input. */
   public static <T> Pending inclusiveInto(Policy p, Vec<T> xs, Op<T> op, MutableVec<T> out) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedWrites.into(p, out, () -> inclusive(p, xs, op));
+    }
     return Scans.into(StreamPolicy.of(p), View.node(xs, "xs"), null, op, MemoryView.target(out));
   }
 
   public static <T> Pending inclusiveInto(
       Policy p, Vec<T> xs, Segments segments, Op<T> op, MutableVec<T> out) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedWrites.into(p, out, () -> inclusive(p, xs, segments, op));
+    }
     return segmented(p, xs, segments, null, op, Destination.of(out)).pending();
   }
 
   /** As {@link #exclusive}, stored to a vector of the same length, which may be the input. */
   public static <T> Pending exclusiveInto(
       Policy p, Vec<T> xs, T init, Op<T> op, MutableVec<T> out) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedWrites.into(p, out, () -> exclusive(p, xs, init, op));
+    }
     return Scans.into(
         StreamPolicy.of(p),
         View.node(xs, "xs"),
@@ -77,6 +106,9 @@ public final class Scan {
 
   public static <T> Pending exclusiveInto(
       Policy p, Vec<T> xs, Segments segments, T init, Op<T> op, MutableVec<T> out) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedWrites.into(p, out, () -> exclusive(p, xs, segments, init, op));
+    }
     return segmented(p, xs, segments, requireNonNull(init, "init"), op, Destination.of(out))
         .pending();
   }

@@ -6,6 +6,8 @@ import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.Node;
 import dev.upsweep.internal.Scatters;
 import dev.upsweep.internal.StreamPolicy;
+import dev.upsweep.internal.TapedCall;
+import dev.upsweep.internal.TapedWrites;
 import dev.upsweep.internal.UnorderedScatters;
 import dev.upsweep.internal.View;
 import java.util.List;
@@ -27,18 +29,18 @@ public final class Scatter {
    */
   public static <T> Pending set(
       Policy p, Vec<T> xs, Vec<? extends Number> indices, MutableVec<T> out) {
-    return Scatters.set(StreamPolicy.of(p), inputs(xs, indices), MemoryView.target(out));
+    return store(p, inputs(xs, indices), out, /* ordered= */ true);
   }
 
   public static <T> Pending set(
       Policy p, Vec<T> xs, Vec<? extends Number> indices, Vec<Boolean> mask, MutableVec<T> out) {
-    return Scatters.set(StreamPolicy.of(p), inputs(xs, indices, mask), MemoryView.target(out));
+    return store(p, inputs(xs, indices, mask), out, /* ordered= */ true);
   }
 
   /** Combines each element of {@code out} with the reduction of its items, in their order. */
   public static <T> Pending combine(
       Policy p, Vec<T> xs, Vec<? extends Number> indices, Op<T> op, MutableVec<T> out) {
-    return Scatters.combine(StreamPolicy.of(p), inputs(xs, indices), op, MemoryView.target(out));
+    return update(p, inputs(xs, indices), op, out, /* ordered= */ true);
   }
 
   public static <T> Pending combine(
@@ -48,20 +50,18 @@ public final class Scatter {
       Vec<Boolean> mask,
       Op<T> op,
       MutableVec<T> out) {
-    return Scatters.combine(
-        StreamPolicy.of(p), inputs(xs, indices, mask), op, MemoryView.target(out));
+    return update(p, inputs(xs, indices, mask), op, out, /* ordered= */ true);
   }
 
   /** As {@code set}, but of the items for one index any one stays, whole. */
   public static <T> Pending setUnordered(
       Policy p, Vec<T> xs, Vec<? extends Number> indices, MutableVec<T> out) {
-    return UnorderedScatters.set(StreamPolicy.of(p), inputs(xs, indices), MemoryView.target(out));
+    return store(p, inputs(xs, indices), out, /* ordered= */ false);
   }
 
   public static <T> Pending setUnordered(
       Policy p, Vec<T> xs, Vec<? extends Number> indices, Vec<Boolean> mask, MutableVec<T> out) {
-    return UnorderedScatters.set(
-        StreamPolicy.of(p), inputs(xs, indices, mask), MemoryView.target(out));
+    return store(p, inputs(xs, indices, mask), out, /* ordered= */ false);
   }
 
   /**
@@ -71,8 +71,7 @@ public final class Scatter {
    */
   public static <T> Pending combineUnordered(
       Policy p, Vec<T> xs, Vec<? extends Number> indices, Op<T> op, MutableVec<T> out) {
-    return UnorderedScatters.combine(
-        StreamPolicy.of(p), inputs(xs, indices), op, MemoryView.target(out));
+    return update(p, inputs(xs, indices), op, out, /* ordered= */ false);
   }
 
   public static <T> Pending combineUnordered(
@@ -82,8 +81,31 @@ public final class Scatter {
       Vec<Boolean> mask,
       Op<T> op,
       MutableVec<T> out) {
-    return UnorderedScatters.combine(
-        StreamPolicy.of(p), inputs(xs, indices, mask), op, MemoryView.target(out));
+    return update(p, inputs(xs, indices, mask), op, out, /* ordered= */ false);
+  }
+
+  // A tape has to know which item stayed, so there every store is ordered.
+  private static Pending store(Policy p, List<Node> inputs, MutableVec<?> out, boolean ordered) {
+    Node target = MemoryView.target(out);
+    if (TapedCall.isOnTape(p)) {
+      return TapedWrites.set(p, inputs, target);
+    }
+    StreamPolicy policy = StreamPolicy.of(p);
+    return ordered
+        ? Scatters.set(policy, inputs, target)
+        : UnorderedScatters.set(policy, inputs, target);
+  }
+
+  private static <T> Pending update(
+      Policy p, List<Node> inputs, Op<T> op, MutableVec<T> out, boolean ordered) {
+    Node target = MemoryView.target(out);
+    if (TapedCall.isOnTape(p)) {
+      return TapedWrites.combine(p, inputs, op, target, on -> update(on, inputs, op, out, ordered));
+    }
+    StreamPolicy policy = StreamPolicy.of(p);
+    return ordered
+        ? Scatters.combine(policy, inputs, op, target)
+        : UnorderedScatters.combine(policy, inputs, op, target);
   }
 
   private static List<Node> inputs(Vec<?> xs, Vec<?> indices) {

@@ -6,7 +6,7 @@ import dev.upsweep.internal.ScopedPolicy;
  * A policy that owns the results, streams, graphs and scopes made through it, or through the
  * policies that it gives, such as {@link #on} and {@link #after}.
  */
-public sealed interface Scope extends Policy, AutoCloseable permits ScopedPolicy {
+public sealed interface Scope extends Policy, AutoCloseable permits ScopedPolicy, Tape {
   /**
    * Hands a result to the enclosing scope, or to the caller. Keeping a view keeps its memory.
    *

@@ -43,24 +43,24 @@ public final class Search {
 
   /** The index of the first true flag, or -1. It computes every flag. */
   public static Scalar<Long> first(Policy p, Vec<Boolean> flags) {
-    return Searches.first(StreamPolicy.of(p), View.flags(flags, "flags"));
+    return Searches.first(StreamPolicy.untaped(p), View.flags(flags, "flags"));
   }
 
   /** The first index at which two vectors of one length differ in the natural order, or -1. */
   public static <T> Scalar<Long> mismatch(Policy p, Vec<T> a, Vec<T> b) {
     return Searches.mismatch(
-        StreamPolicy.of(p), View.aligned(requireNonNull(a, "a"), requireNonNull(b, "b")));
+        StreamPolicy.untaped(p), View.aligned(requireNonNull(a, "a"), requireNonNull(b, "b")));
   }
 
   /** Whether no item comes before its predecessor in the order. */
   public static <T> Scalar<Boolean> isSorted(Policy p, Vec<T> xs, Order<T> order) {
-    return Searches.isSorted(StreamPolicy.of(p), View.node(xs, "xs"), Order.of(order));
+    return Searches.isSorted(StreamPolicy.untaped(p), View.node(xs, "xs"), Order.of(order));
   }
 
   private static <T> MutableVec<Long> bounds(
       Policy p, Vec<T> sorted, Vec<T> needles, Order<T> order, boolean upper) {
     return Searches.bounds(
-        StreamPolicy.of(p),
+        StreamPolicy.untaped(p),
         View.node(sorted, "sorted"),
         View.node(needles, "needles"),
         Order.of(order),

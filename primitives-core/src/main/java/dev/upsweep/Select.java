@@ -7,6 +7,8 @@ import dev.upsweep.internal.Selections;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.StreamedSelect;
+import dev.upsweep.internal.TapedCall;
+import dev.upsweep.internal.TapedMoves;
 import dev.upsweep.internal.View;
 import java.util.List;
 
@@ -19,18 +21,25 @@ public final class Select {
 
   /** The items whose flags are true. */
   public static <T> MutableVec<T> flagged(Policy p, Vec<T> xs, Vec<Boolean> flags) {
-    return StreamedSelect.select(StreamPolicy.of(p), View.zipped(xs, flags));
+    return select(p, View.zipped(xs, flags));
   }
 
   /** The items that pass the test. */
   public static <T> MutableVec<T> where(Policy p, Vec<T> xs, Pred<T> keep) {
-    return StreamedSelect.select(StreamPolicy.of(p), Selections.tested(View.node(xs, "xs"), keep));
+    return select(p, Selections.tested(View.node(xs, "xs"), keep));
+  }
+
+  private static <T> MutableVec<T> select(Policy p, List<Node> flagged) {
+    return TapedCall.isOnTape(p)
+        ? TapedMoves.select(p, flagged)
+        : StreamedSelect.select(StreamPolicy.of(p), flagged);
   }
 
   /** The positions of the true flags. */
   public static MutableVec<Long> indices(Policy p, Vec<Boolean> flags) {
     Node node = View.flags(flags, "flags");
-    return StreamedSelect.select(StreamPolicy.of(p), List.of(Node.indices(node.extent()), node));
+    return StreamedSelect.select(
+        StreamPolicy.untaped(p), List.of(Node.indices(node.extent()), node));
   }
 
   /** The first item of each run of equal neighbours. Items are equal as in the natural order. */
@@ -55,6 +64,9 @@ public final class Select {
    * a sort, it may wait for a length.
    */
   public static <T> Pairs<T, Long> topK(Policy p, Vec<T> xs, long k, Order<T> order) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedMoves.topK(p, xs, on -> topK(on, xs, k, order));
+    }
     return Streamable.inOnePiece(
         p, "Select.topK", policy -> Rankings.top(policy, View.node(xs, "xs"), k, Order.of(order)));
   }
@@ -62,6 +74,9 @@ public final class Select {
   /** The top {@code k} of each segment, one segment after another. Indices are into {@code xs}. */
   public static <T> Pairs<T, Long> topK(
       Policy p, Vec<T> xs, Segments segments, long k, Order<T> order) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedMoves.topK(p, xs, on -> topK(on, xs, segments, k, order));
+    }
     return Streamable.inOnePiece(
         p,
         "Select.topK",

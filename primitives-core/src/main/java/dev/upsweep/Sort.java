@@ -5,6 +5,8 @@ import dev.upsweep.internal.MergeSorts;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.Streamable;
 import dev.upsweep.internal.StreamedSort;
+import dev.upsweep.internal.TapedCall;
+import dev.upsweep.internal.TapedMoves;
 import dev.upsweep.internal.View;
 
 /**
@@ -20,11 +22,17 @@ public final class Sort {
   }
 
   public static <T> MutableVec<T> keys(Policy p, Vec<T> xs, Order<T> order) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedMoves.keys(p, xs, null, order, on -> keys(on, xs, order));
+    }
     return StreamedSort.keys(StreamPolicy.of(p), View.node(xs, "xs"), Order.of(order));
   }
 
   /** Sorts each segment by itself. */
   public static <T> MutableVec<T> keys(Policy p, Vec<T> xs, Segments segments, Order<T> order) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedMoves.keys(p, xs, segments, order, on -> keys(on, xs, segments, order));
+    }
     return Streamable.inOnePiece(
         p,
         "A segmented sort",
@@ -34,12 +42,24 @@ public final class Sort {
 
   /** The keys in order, and each value beside its key. */
   public static <K, V> Pairs<K, V> pairs(Policy p, Vec<K> keys, Vec<V> values, Order<K> order) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedMoves.pairs(
+          p, View.pairs(keys, values), null, order, on -> pairs(on, keys, values, order));
+    }
     return StreamedSort.pairs(StreamPolicy.of(p), View.pairs(keys, values), Order.of(order));
   }
 
   /** Sorts each segment's pairs by themselves. */
   public static <K, V> Pairs<K, V> pairs(
       Policy p, Vec<K> keys, Vec<V> values, Segments segments, Order<K> order) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedMoves.pairs(
+          p,
+          View.pairs(keys, values),
+          segments,
+          order,
+          on -> pairs(on, keys, values, segments, order));
+    }
     return Streamable.inOnePiece(
         p,
         "A segmented sort",
@@ -50,10 +70,13 @@ public final class Sort {
 
   /** The permutation that sorts the items: {@code xs.gather(result)} is in order. */
   public static <T> MutableVec<Long> indices(Policy p, Vec<T> xs, Order<T> order) {
-    return StreamedSort.indices(StreamPolicy.of(p), View.node(xs, "xs"), Order.of(order));
+    return StreamedSort.indices(StreamPolicy.untaped(p), View.node(xs, "xs"), Order.of(order));
   }
 
   public static <T> Pending inPlace(Policy p, MutableVec<T> xs, Order<T> order) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedMoves.inPlace(p, xs, order);
+    }
     return StreamedSort.inPlace(StreamPolicy.of(p), MemoryView.target(xs), Order.of(order));
   }
 }

@@ -7,6 +7,8 @@ import dev.upsweep.internal.GridCopies;
 import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.Node;
 import dev.upsweep.internal.StreamPolicy;
+import dev.upsweep.internal.TapedCall;
+import dev.upsweep.internal.TapedWrites;
 import dev.upsweep.internal.Transforms;
 import dev.upsweep.internal.View;
 
@@ -16,6 +18,9 @@ public final class Transform {
 
   /** Evaluates {@code source} into {@code out}, which has its length and may overlap it. */
   public static <T> Pending copy(Policy p, Vec<T> source, MutableVec<T> out) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedWrites.copy(p, source, out, on -> copy(on, source, out));
+    }
     Node target = MemoryView.target(out);
     return Copies.copy(StreamPolicy.of(p), View.source(source, target), target);
   }
@@ -25,14 +30,27 @@ public final class Transform {
    * out} holds several times gets the last of its items in row-major order.
    */
   public static <T> Pending copy(Policy p, NdArray<T> source, NdArray<T> out) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedWrites.copy(
+          p,
+          Grid.of(source, "source").flat(),
+          Grid.of(out, "out").flat(),
+          on -> copy(on, source, out));
+    }
     return GridCopies.copy(StreamPolicy.of(p), Grid.of(source, "source"), Grid.of(out, "out"));
   }
 
   public static <T> Pending fill(Policy p, NdArray<T> out, T value) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedWrites.fill(p, Grid.of(out, "out").flat(), on -> fill(on, out, value));
+    }
     return GridCopies.fill(StreamPolicy.of(p), Grid.of(out, "out"), value);
   }
 
   public static <T> Pending fill(Policy p, MutableVec<T> out, T value) {
+    if (TapedCall.isOnTape(p)) {
+      return TapedWrites.fill(p, out, on -> fill(on, out, value));
+    }
     return Transforms.fill(StreamPolicy.of(p), MemoryView.target(out), value);
   }
 
@@ -41,28 +59,28 @@ public final class Transform {
    * the vectors and arrays that it captures.
    */
   public static Pending forEach(Policy p, long count, IndexAction action) {
-    return Transforms.forEach(StreamPolicy.of(p), count, action);
+    return Transforms.forEach(StreamPolicy.open(p), count, action);
   }
 
   /** As {@link #forEach(Policy, long, IndexAction)}, for each index of a shape of one extent. */
   public static Pending forEach(Policy p, long[] shape, IndexAction action) {
-    return GridActions.forEach(StreamPolicy.of(p), shape, action);
+    return GridActions.forEach(StreamPolicy.open(p), shape, action);
   }
 
   /** As {@link #forEach(Policy, long, IndexAction)}, for the indices of a shape of two extents. */
   public static Pending forEach(Policy p, long[] shape, IndexAction2 action) {
-    return GridActions.forEach(StreamPolicy.of(p), shape, action);
+    return GridActions.forEach(StreamPolicy.open(p), shape, action);
   }
 
   /**
    * As {@link #forEach(Policy, long, IndexAction)}, for the indices of a shape of three extents.
    */
   public static Pending forEach(Policy p, long[] shape, IndexAction3 action) {
-    return GridActions.forEach(StreamPolicy.of(p), shape, action);
+    return GridActions.forEach(StreamPolicy.open(p), shape, action);
   }
 
   /** As {@link #forEach(Policy, long, IndexAction)}, for the indices of a shape of four extents. */
   public static Pending forEach(Policy p, long[] shape, IndexAction4 action) {
-    return GridActions.forEach(StreamPolicy.of(p), shape, action);
+    return GridActions.forEach(StreamPolicy.open(p), shape, action);
   }
 }

@@ -27,6 +27,7 @@ public final class Benchmarks {
     new LambdaBenchmarks(timing, table).run(Collections.max(sizes));
     new RuntimeBenchmarks(timing, table).run(Collections.max(sizes));
     new NdArrayBenchmarks(timing, table).run(Collections.max(sizes));
+    new GradientBenchmarks(timing, table).run(Collections.max(sizes));
     if (flags.has("--rival")) {
       try (RivalProcess rival = new RivalProcess(Path.of(flags.get("--rival", "")))) {
         compare(new Contest(timing, rival), table, sizes);

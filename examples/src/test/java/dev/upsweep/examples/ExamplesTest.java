@@ -84,7 +84,8 @@ class ExamplesTest {
         BreadthFirstSearch.class,
         SparseProduct.class,
         SuffixArray.class,
-        SummedAreaTable.class
+        SummedAreaTable.class,
+        CurveFit.class
       })
   void agreesWithPlainJava(Class<?> example) throws Exception {
     assertPassed(run(example));

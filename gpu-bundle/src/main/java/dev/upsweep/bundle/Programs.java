@@ -22,7 +22,13 @@ record Programs(Processes processes, Options options) {
       examples.add(options.onGpu() ? sized + " 10000000" : sized);
     }
     examples.addAll(
-        List.of("TpchQuery1", "TpchQuery6", "MeanAndVariance", "MovingAverage", "SummedAreaTable"));
+        List.of(
+            "TpchQuery1",
+            "TpchQuery6",
+            "MeanAndVariance",
+            "MovingAverage",
+            "SummedAreaTable",
+            "CurveFit"));
     examples.removeIf(example -> !options.matches("--examples", example));
     Instant deadline = Instant.now().plus(options.timeout(Part.EXAMPLES));
     List<Callable<Exit>> runs = new ArrayList<>();

@@ -35,6 +35,7 @@ final class Allocation {
   private final AtomicInteger references = new AtomicInteger(1);
   private final ReadWriteLock queuing = new ReentrantReadWriteLock();
   private final List<Marker> readers = new ArrayList<>(0);
+  private final AtomicLong writes = new AtomicLong();
   private volatile Job writer = Job.NONE;
   private volatile @Nullable Job mirror;
   private volatile String label = "";
@@ -187,7 +188,17 @@ final class Allocation {
     return uses;
   }
 
+  /** Changes with each write that the library makes. */
+  long writes() {
+    return writes.get();
+  }
+
+  void countWrite() {
+    writes.incrementAndGet();
+  }
+
   synchronized void written(Job job) {
+    countWrite();
     writer = job;
     readers.clear();
   }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param recorder where its commands go instead of the stream, while a graph is recorded
  * @param verifier what checks its commands
  * @param log where its commands' failures go instead of the scope's or the stream's
+ * @param journal where its calls are recorded, if it is a tape's
  */
 record Context(
     StreamHandle stream,
@@ -22,41 +23,51 @@ record Context(
     @Nullable Recorder recorder,
     @Nullable Verifier verifier,
     Supervision supervision,
-    @Nullable FailureLog log) {
+    @Nullable FailureLog log,
+    @Nullable Journal journal) {
   static Context of(StreamHandle stream) {
-    return new Context(stream, List.of(), null, null, null, null, Supervision.NONE, null);
+    return new Context(stream, List.of(), null, null, null, null, Supervision.NONE, null, null);
   }
 
   Context on(StreamHandle other) {
-    return new Context(other, after, allocator, owner, recorder, verifier, supervision, log);
+    return new Context(
+        other, after, allocator, owner, recorder, verifier, supervision, log, journal);
   }
 
   Context after(List<Marker> markers) {
-    return new Context(stream, markers, allocator, owner, recorder, verifier, supervision, log);
+    return new Context(
+        stream, markers, allocator, owner, recorder, verifier, supervision, log, journal);
   }
 
   Context allocatingFrom(Allocator other) {
-    return new Context(stream, after, other, owner, recorder, verifier, supervision, log);
+    return new Context(stream, after, other, owner, recorder, verifier, supervision, log, journal);
   }
 
   Context ownedBy(Owner other) {
-    return new Context(stream, after, allocator, other, recorder, verifier, supervision, log);
+    return new Context(
+        stream, after, allocator, other, recorder, verifier, supervision, log, journal);
   }
 
   Context recordedBy(Recorder other) {
-    return new Context(stream, after, allocator, owner, other, verifier, supervision, log);
+    return new Context(stream, after, allocator, owner, other, verifier, supervision, log, journal);
   }
 
   Context verifiedBy(@Nullable Verifier other) {
-    return new Context(stream, after, allocator, owner, recorder, other, supervision, log);
+    return new Context(stream, after, allocator, owner, recorder, other, supervision, log, journal);
   }
 
   Context supervisedBy(Supervision other) {
-    return new Context(stream, after, allocator, owner, recorder, verifier, other, log);
+    return new Context(stream, after, allocator, owner, recorder, verifier, other, log, journal);
   }
 
   Context loggingTo(FailureLog other) {
-    return new Context(stream, after, allocator, owner, recorder, verifier, supervision, other);
+    return new Context(
+        stream, after, allocator, owner, recorder, verifier, supervision, other, journal);
+  }
+
+  Context tapedBy(@Nullable Journal other) {
+    return new Context(
+        stream, after, allocator, owner, recorder, verifier, supervision, log, other);
   }
 
   void requireOpen() {

@@ -176,6 +176,7 @@ public final class Copies {
     Allocation allocation = stored.memory().handle().allocation();
     if (allocation.device().isHost() && allocation.size() > 1) {
       HostColumns.store(Call.columns(item), 0, leaves);
+      allocation.countWrite();
     } else {
       Node value = copyOf(Device.HEAP.root(), Node.constant(stored.type(), leaves, Extent.ONE));
       copy(allocation.device().root(), value, item);

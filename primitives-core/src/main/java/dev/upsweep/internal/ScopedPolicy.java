@@ -7,7 +7,7 @@ import dev.upsweep.Scope;
 import java.util.List;
 
 /** Every {@link Scope}. */
-public final class ScopedPolicy extends StreamPolicy implements Scope {
+public sealed class ScopedPolicy extends StreamPolicy implements Scope permits TapedPolicy {
   private final Owner owner;
 
   ScopedPolicy(Context enclosing, Owner owner) {

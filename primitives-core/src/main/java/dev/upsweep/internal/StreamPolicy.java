@@ -11,6 +11,7 @@ import dev.upsweep.Pending;
 import dev.upsweep.Policy;
 import dev.upsweep.Progress;
 import dev.upsweep.Scope;
+import dev.upsweep.Tape;
 import dev.upsweep.Timestamp;
 import dev.upsweep.Vec;
 import dev.upsweep.spi.Backend;
@@ -35,8 +36,34 @@ public sealed class StreamPolicy implements Policy permits ScopedPolicy {
     this.context = context;
   }
 
-  /** A policy argument, which must still be usable. */
+  /**
+   * A policy argument, which must still be usable. A tape is refused, so that a call with no rule
+   * cannot lose a gradient.
+   */
   public static StreamPolicy of(Policy policy) {
+    StreamPolicy result = open(policy);
+    result.requireUntaped();
+    return result;
+  }
+
+  /** A policy argument without its tape, for a call that no gradient flows through. */
+  public static StreamPolicy untaped(Policy policy) {
+    StreamPolicy result = open(policy);
+    return result.context.journal() == null
+        ? result
+        : new StreamPolicy(result.context.tapedBy(null));
+  }
+
+  private void requireUntaped() {
+    if (context.journal() != null) {
+      throw CallSite.here()
+          .notDifferentiable(
+              "a tape has no rule for it. If no gradient should flow through it, call it on the policy that the tape came from");
+    }
+  }
+
+  /** A policy argument, with any tape. */
+  public static StreamPolicy open(Policy policy) {
     StreamPolicy result = (StreamPolicy) requireNonNull(policy, "policy");
     result.context.requireOpen();
     return result;
@@ -83,26 +110,32 @@ public sealed class StreamPolicy implements Policy permits ScopedPolicy {
 
   @Override
   public final <T> MutableVec<T> allocate(DType<T> type, long size) {
-    return Allocations.zeroed(of(this), ElementType.of(type), size, MemoryManager.Location.DEVICE);
+    return Allocations.zeroed(
+        untaped(this), ElementType.of(type), size, MemoryManager.Location.DEVICE);
   }
 
   @Override
   public final <T> MutableVec<T> allocateUninitialized(DType<T> type, long size) {
-    return Allocations.uninitialized(of(this), ElementType.of(type), size);
+    return Allocations.uninitialized(untaped(this), ElementType.of(type), size);
   }
 
   @Override
   public final <T> MutableVec<T> allocatePinned(DType<T> type, long size) {
-    return Allocations.zeroed(of(this), ElementType.of(type), size, MemoryManager.Location.PINNED);
+    return Allocations.zeroed(
+        untaped(this), ElementType.of(type), size, MemoryManager.Location.PINNED);
   }
 
   @Override
   public final <T> MutableVec<T> allocateManaged(DType<T> type, long size) {
-    return Allocations.zeroed(of(this), ElementType.of(type), size, MemoryManager.Location.MANAGED);
+    return Allocations.zeroed(
+        untaped(this), ElementType.of(type), size, MemoryManager.Location.MANAGED);
   }
 
   @Override
   public final <T> MutableVec<T> copyOf(Vec<T> source) {
+    if (context.journal() != null) {
+      return TapedWrites.copyOf(this, source);
+    }
     return publish(Copies.copyOf(of(this), View.node(source, "source")));
   }
 
@@ -114,7 +147,7 @@ public sealed class StreamPolicy implements Policy permits ScopedPolicy {
   @Override
   public final <T> CompletableFuture<Vec<T>> download(Vec<T> source) {
     context.requireLive("a download");
-    return Readers.later(this, View.node(source, "source"), View.Lazy::new);
+    return Readers.later(untaped(this), View.node(source, "source"), View.Lazy::new);
   }
 
   /** Hands new memory to the program, under this policy's scope. */
@@ -197,6 +230,15 @@ public sealed class StreamPolicy implements Policy permits ScopedPolicy {
   }
 
   @Override
+  public final Tape tape() {
+    context.requireLive("a tape");
+    requireUntaped();
+    Owner owner = new Owner();
+    owner.moveTo(context.owner());
+    return new TapedPolicy(context, owner, new Journal(owner));
+  }
+
+  @Override
   public final Timestamp timestamp() {
     context.requireLive("a timestamp");
     return new StreamTimestamp(new Submission(this).submit(new Command.Mark(/* timed= */ true)));
@@ -205,6 +247,7 @@ public sealed class StreamPolicy implements Policy permits ScopedPolicy {
   @Override
   public final Graph record(Consumer<Policy> calls) {
     context.requireLive("another graph");
+    requireUntaped();
     return RecordedGraph.record(this, requireNonNull(calls, "calls"));
   }
 

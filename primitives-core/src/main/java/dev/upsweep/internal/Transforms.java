@@ -17,7 +17,9 @@ public final class Transforms {
   }
 
   public static Pending forEach(StreamPolicy policy, long count, IndexAction action) {
-    return forEach(policy, Extent.of(count), action);
+    return TapedCall.isOnTape(policy)
+        ? TapedActions.forEach(policy, count, action)
+        : forEach(policy, Extent.of(count), action);
   }
 
   static Job forEach(StreamPolicy policy, Extent extent, IndexAction action) {

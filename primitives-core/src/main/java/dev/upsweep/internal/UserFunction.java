@@ -21,6 +21,7 @@ import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.ElementType;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 
 /** A lambda that has passed the translator, and so can run on every policy. */
 record UserFunction(
@@ -30,29 +31,33 @@ record UserFunction(
     BoundFunction.Invoker java) {
   private static final ValueType LONG = ValueType.of(Kind.LONG);
 
-  static final Translator TRANSLATOR =
-      new Translator(
-          new Sequences() {
-            @Override
-            public Class<?> readable() {
-              return IntrinsicVec.class;
-            }
+  static final Translator TRANSLATOR = translator(Set.of(Atomics.class));
 
-            @Override
-            public Class<?> writable() {
-              return MutableVec.class;
-            }
+  /** One to which the static methods of some classes are atomic instructions. */
+  static Translator translator(Set<Class<?>> atomics) {
+    return new Translator(
+        new Sequences() {
+          @Override
+          public Class<?> readable() {
+            return IntrinsicVec.class;
+          }
 
-            @Override
-            public ValueType elementType(Object sequence) {
-              return ((View<?>) sequence).node().type().value();
-            }
+          @Override
+          public Class<?> writable() {
+            return MutableVec.class;
+          }
 
-            @Override
-            public boolean hasAtomics(Class<?> type) {
-              return type == Atomics.class;
-            }
-          });
+          @Override
+          public ValueType elementType(Object sequence) {
+            return ((View<?>) sequence).node().type().value();
+          }
+
+          @Override
+          public boolean hasAtomics(Class<?> type) {
+            return atomics.contains(type);
+          }
+        });
+  }
 
   @SuppressWarnings("unchecked")
   static <A> UserFunction of(Fn<A, ?> f, Node a) {

@@ -1,11 +1,12 @@
 package dev.upsweep.cpu;
 
-import dev.upsweep.cpu.Bytecode.Local;
 import dev.upsweep.lambda.AtomicOperation;
 import dev.upsweep.lambda.Ir;
 import dev.upsweep.lambda.IrFunction;
 import dev.upsweep.lambda.Kind;
 import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.jvm.MethodWriter.Local;
+import dev.upsweep.spi.jvm.OperationCode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,11 +2,12 @@ package dev.upsweep.cpu;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.upsweep.cpu.Bytecode.Local;
 import dev.upsweep.lambda.Ir;
 import dev.upsweep.lambda.Kind;
 import dev.upsweep.lambda.Operation;
 import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.jvm.MethodWriter.Local;
+import dev.upsweep.spi.jvm.OperationCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -3,6 +3,7 @@ package dev.upsweep.conformance.contract;
 import dev.upsweep.Policy;
 import dev.upsweep.testkit.OnPolicies;
 import dev.upsweep.testkit.Oracle;
+import dev.upsweep.testkit.contract.AdjointContract;
 import dev.upsweep.testkit.contract.AtomicContract;
 import dev.upsweep.testkit.contract.CompositionContract;
 import dev.upsweep.testkit.contract.FailureContract;
@@ -15,6 +16,14 @@ import org.junit.jupiter.api.Nested;
 class VerifiedTest {
   @Nested
   class Atomics extends AtomicContract {
+    @Override
+    protected Policy configured(Policy policy) {
+      return Oracle.verifying(policy);
+    }
+  }
+
+  @Nested
+  class Adjoints extends AdjointContract {
     @Override
     protected Policy configured(Policy policy) {
       return Oracle.verifying(policy);

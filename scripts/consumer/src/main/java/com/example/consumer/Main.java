@@ -1,6 +1,8 @@
 package com.example.consumer;
 
+import dev.upsweep.Bits;
 import dev.upsweep.DType;
+import dev.upsweep.Derivative;
 import dev.upsweep.Order;
 import dev.upsweep.Policy;
 import dev.upsweep.PolicyUnavailableException;
@@ -8,6 +10,7 @@ import dev.upsweep.Reduce;
 import dev.upsweep.Scope;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
+import dev.upsweep.Tape;
 import dev.upsweep.Vec;
 import java.util.List;
 
@@ -36,6 +39,11 @@ public final class Main {
       expect(
           List.of(new Sale(1, 120), new Sale(3, 250)),
           Sort.keys(p, dear, Order.byKey(Sale::day)).toList());
+    }
+    try (Tape tape = policy.tape()) {
+      Vec<Double> x = tape.watch(Vec.of(new double[] {2, 4}));
+      tape.backward(Reduce.sum(tape, x.map(v -> Bits.reciprocal(v) * Derivative.constant(v))));
+      expect(List.of(-0.5, -0.25), tape.gradient(x).toList());
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.upsweep.cpu;
+package dev.upsweep.spi.jvm;
 
 import dev.upsweep.lambda.BitOperations;
 import dev.upsweep.lambda.Ir;
@@ -11,14 +11,14 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Each {@link Operation}, as the instruction or the method that Java has for it. */
-final class OperationCode {
-  private final Bytecode code;
+public final class OperationCode {
+  private final MethodWriter code;
   private final Consumer<Ir.Operand> push;
   private final List<Ir.Operand> operands;
   private final Kind from;
   private final Kind to;
 
-  private OperationCode(Bytecode code, Ir.Compute compute, Consumer<Ir.Operand> push) {
+  private OperationCode(MethodWriter code, Ir.Compute compute, Consumer<Ir.Operand> push) {
     this.code = code;
     this.push = push;
     operands = compute.operands();
@@ -27,7 +27,7 @@ final class OperationCode {
   }
 
   /** Leaves the result on the stack. */
-  static void write(Bytecode code, Ir.Compute compute, Consumer<Ir.Operand> push) {
+  public static void write(MethodWriter code, Ir.Compute compute, Consumer<Ir.Operand> push) {
     new OperationCode(code, compute, push).operation(compute.operation());
   }
 
@@ -106,8 +106,8 @@ final class OperationCode {
   private void call(Class<?> owner, String name, Kind result) {
     operands.forEach(push);
     Type[] parameters =
-        operands.stream().map(each -> Bytecode.type(each.kind())).toArray(Type[]::new);
-    code.callStatic(owner, name, Type.getMethodDescriptor(Bytecode.type(result), parameters));
+        operands.stream().map(each -> MethodWriter.type(each.kind())).toArray(Type[]::new);
+    code.callStatic(owner, name, Type.getMethodDescriptor(MethodWriter.type(result), parameters));
     code.cast(result, to);
   }
 

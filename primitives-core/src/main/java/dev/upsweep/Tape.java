@@ -1,0 +1,43 @@
+package dev.upsweep;
+
+import dev.upsweep.internal.TapedPolicy;
+
+/**
+ * A scope that records the calls made through it, so that it can run them backward and find
+ * gradients. A call on another policy is not recorded, and its result counts as a constant. A call
+ * that has no derivative is refused. A tape serves one thread at a time.
+ *
+ * <p>The tape copies no input. What a backward pass reads must stay open and unchanged until then,
+ * or the pass is refused.
+ */
+public sealed interface Tape extends Scope permits TapedPolicy {
+  /**
+   * Asks for the gradient with respect to a vector's memory, as it is now. Watching a view of some
+   * memory watches all of it.
+   *
+   * @return the vector
+   * @throws IllegalArgumentException if it is a computed view, or holds no floating-point numbers
+   */
+  <V extends Vec<?>> V watch(V vector);
+
+  /** As {@link #watch(Vec)}, for an array. */
+  <T> NdArray<T> watch(NdArray<T> array);
+
+  /** Queues the backward pass from one number. It replaces the gradients of any earlier pass. */
+  void backward(Scalar<? extends Number> loss);
+
+  /** As {@link #backward(Scalar)}, from the sum of each item of an output times that of a seed. */
+  <T> void backward(Vec<T> output, Vec<T> seed);
+
+  /**
+   * A view of the gradient of a watched vector, until the next pass or the tape's end. That of F16
+   * is F32. That of a record is a record, with zeros for its integers.
+   *
+   * @throws IllegalStateException if no pass has run since it was watched, or no recorded call used
+   *     it
+   */
+  <T> Vec<T> gradient(Vec<T> watched);
+
+  /** As {@link #gradient(Vec)}, as a new row-major array. */
+  <T> NdArray<T> gradient(NdArray<T> watched);
+}

@@ -1,0 +1,37 @@
+package dev.upsweep.internal;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The call of the API that this thread is in, for errors that are found later. */
+record CallSite(String call, String place) {
+  private static final Pattern LIBRARY =
+      Pattern.compile("dev\\.upsweep\\.(internal\\.)?[A-Z][^.]*");
+
+  static CallSite here() {
+    List<StackTraceElement> frames = List.of(new Throwable().getStackTrace());
+    int user = 1;
+    while (user < frames.size() - 1 && LIBRARY.matcher(frames.get(user).getClassName()).matches()) {
+      user++;
+    }
+    StackTraceElement api = frames.get(user - 1);
+    String owner = api.getClassName().substring(api.getClassName().lastIndexOf('.') + 1);
+    return new CallSite(
+        (owner.endsWith("Policy") ? "" : owner + ".") + api.getMethodName(),
+        frames.get(user).getFileName() + ":" + frames.get(user).getLineNumber());
+  }
+
+  IllegalArgumentException notDifferentiable(String reason) {
+    return new IllegalArgumentException(message(reason));
+  }
+
+  /** For a call whose inputs are no longer what they were. */
+  IllegalStateException spoiled(String reason) {
+    return new IllegalStateException(message(reason));
+  }
+
+  private String message(String reason) {
+    return "%s: %s cannot be differentiated: %s. See docs/gradients.md."
+        .formatted(place, call, reason);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.upsweep.internal;
+
+import dev.upsweep.MutableVec;
+import dev.upsweep.Op;
+import dev.upsweep.Ops;
+import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.MemoryManager;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The gradients of memory. Each column of an allocation has one as long, in the same order, which
+ * is made when a gradient first reaches it.
+ */
+final class GradientMemory implements AutoCloseable {
+  private final StreamPolicy policy;
+
+  /** By {@link Stamp#key}. */
+  private final Map<Object, Gradient> columns = new HashMap<>();
+
+  GradientMemory(StreamPolicy policy) {
+    this.policy = policy;
+  }
+
+  StreamPolicy policy() {
+    return policy;
+  }
+
+  private Gradient whole(Node memory) {
+    return columns.getOrDefault(Stamp.key(memory), Gradient.ZERO);
+  }
+
+  /** That of a stored or placed node, or of one column of a stored one, as memory of that form. */
+  Gradient of(Node memory) {
+    if (memory.form() instanceof Node.Component component) {
+      return of(memory.inputs().get(0)).part(component.leaf(), 1);
+    } else if (memory.isPlaced()) {
+      return of(memory.inputs().get(0))
+          .map(leaf -> leaf.placed(memory.inputs().get(1), memory.hasDistinctElements()));
+    }
+    Node.Stored at = memory.memory();
+    return whole(memory).map(leaf -> leaf.reindexed(at.offset(), at.stride(), memory.extent()));
+  }
+
+  /** The whole column for a leaf of a node's allocation, which is new zeros if there was none. */
+  Node column(Node memory, int leaf) {
+    Node column = whole(memory).leaves().get(leaf);
+    if (column == null) {
+      Allocation allocation = memory.allocation();
+      ElementType type = Gradient.type(allocation.type(), leaf);
+      column =
+          Allocations.zeroed(policy, type, allocation.size(), MemoryManager.Location.DEVICE).node();
+      put(memory, Gradient.of(leaf, column));
+    }
+    return column;
+  }
+
+  /** Takes over whole columns, for leaves that had none. */
+  void put(Node memory, Gradient more) {
+    columns.merge(Stamp.key(memory), more, Gradient::plus);
+  }
+
+  /** Gives up the whole columns of a node's allocation, whose gradient is then zero. */
+  Gradient remove(Node memory) {
+    Gradient removed = whole(memory);
+    columns.remove(Stamp.key(memory));
+    return removed;
+  }
+
+  /** Adds to a column's elements at {@code offset + i * step}, where the step is not 0. */
+  void add(Node memory, int leaf, long offset, long step, Node terms) {
+    Extent extent = terms.extent();
+    if (!whole(memory).leaves().containsKey(leaf)
+        && step == 1
+        && extent.equals(Extent.of(memory.allocation().size()))) {
+      put(memory, Gradient.of(leaf, Copies.copyOf(policy, terms)));
+    } else {
+      Node elements = column(memory, leaf).reindexed(offset, step, extent);
+      Copies.copy(policy, Gradient.sum(elements, terms), elements);
+    }
+  }
+
+  /** Adds to a column's elements at some positions, with the same bits on every run. */
+  void add(Node memory, int leaf, Node positions, boolean distinct, Node terms) {
+    Node column = column(memory, leaf);
+    if (!distinct) {
+      Scatters.combine(policy, List.of(terms, positions), Ops.sum(), column);
+      return;
+    }
+    MutableVec<Number> out = MemoryView.owning(column);
+    Op<Number> sum = Ops.sum();
+    UnorderedScatters.forEachPair(
+        policy,
+        List.of(positions, terms),
+        UserFunction.<Number>ofDeposit(
+            (index, term) -> out.set(index, sum.apply(out.get(index), term)), column.type()));
+  }
+
+  /** Hands every column to the policy's scope. */
+  void publish() {
+    columns.values().forEach(gradient -> gradient.leaves().values().forEach(policy::own));
+  }
+
+  @Override
+  public void close() {
+    for (Gradient gradient : columns.values()) {
+      gradient.leaves().values().forEach(column -> column.memory().handle().close());
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package dev.upsweep.internal;
+
+import dev.upsweep.internal.adjoint.NotDifferentiable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a tape has recorded. Memory is tracked if it is watched, or was computed from such. */
+final class Journal {
+  /** One call, and how to hand the gradient of what it wrote to what it read. */
+  private record Entry(Trace trace, Consumer<Backward> rule) {}
+
+  private final Owner owner;
+  private final List<Entry> entries = new ArrayList<>();
+
+  // By Stamp.key. Watched memory has no stamp until a recorded call uses it.
+  private final Set<Object> tracked = new HashSet<>();
+  private final Set<Object> watched = new HashSet<>();
+  private final Map<Object, Stamp> stamps = new HashMap<>();
+  private @Nullable GradientMemory gradients;
+
+  Journal(Owner owner) {
+    this.owner = owner;
+  }
+
+  /** The tape's scope. */
+  Owner owner() {
+    return owner;
+  }
+
+  boolean isTracked(Node memory) {
+    return tracked.contains(Stamp.key(memory));
+  }
+
+  void watch(Node memory) {
+    if (watched.add(Stamp.key(memory))) {
+      boolean isComputed = !tracked.add(Stamp.key(memory));
+      entries.add(new Entry(trace(List.of()), back -> back.finish(memory, isComputed)));
+    }
+  }
+
+  Trace trace(List<Node> inputs) {
+    return new Trace(inputs, this::isTracked);
+  }
+
+  /** Before a recorded call: the tracked memory that it uses must be as the tape left it. */
+  void admit(Trace trace, List<Node> outputs) {
+    Map<Object, Node> used = new HashMap<>();
+    trace.memory().forEach(memory -> used.put(Stamp.key(memory), memory));
+    outputs.forEach(memory -> used.put(Stamp.key(memory), memory));
+    used.keySet().retainAll(tracked);
+    used.forEach(
+        (key, memory) -> {
+          Stamp stamp = stamps.putIfAbsent(key, Stamp.of(whole(memory)));
+          if (stamp != null && !stamp.holds()) {
+            throw trace
+                .site()
+                .spoiled(
+                    "%s has a gradient, but was written outside the tape. Use a new tape for new values"
+                        .formatted(whole(memory).memory().handle().description()));
+          }
+        });
+    trace.stamp();
+  }
+
+  /** After a recorded call. */
+  void add(Trace trace, List<Node> outputs, Consumer<Backward> rule) {
+    for (Node memory : outputs) {
+      tracked.add(Stamp.key(memory));
+      stamps.put(Stamp.key(memory), Stamp.of(whole(memory)));
+    }
+    entries.add(new Entry(trace, rule));
+  }
+
+  private static Node whole(Node memory) {
+    Node stored = memory.form() instanceof Node.Stored ? memory : memory.inputs().get(0);
+    return Node.stored(stored.memory().handle(), Extent.of(memory.allocation().size()));
+  }
+
+  void backward(StreamPolicy policy, Node output, Gradient seed) {
+    Trace last = trace(List.of(output));
+    if (!last.isActive(output)) {
+      throw new IllegalArgumentException(
+          "the output does not depend on a watched vector: watch first, and make the calls on the tape");
+    }
+    admit(last, List.of());
+    GradientMemory found = new GradientMemory(policy);
+    try (GradientMemory flowing = new GradientMemory(policy)) {
+      run(new Entry(last, back -> back.push(output, seed)), flowing, found);
+      for (int i = entries.size() - 1; i >= 0; i--) {
+        run(entries.get(i), flowing, found);
+      }
+    } catch (RuntimeException | Error e) {
+      found.close();
+      throw e;
+    }
+    if (gradients != null) {
+      gradients.close();
+    }
+    found.publish();
+    gradients = found;
+  }
+
+  private static void run(Entry entry, GradientMemory flowing, GradientMemory found) {
+    try (Composition steps = new Composition(flowing.policy())) {
+      Backward back = new Backward(steps, entry.trace(), flowing, found);
+      entry.rule().accept(back);
+      back.propagate();
+    } catch (NotDifferentiable refusal) {
+      RuntimeException located =
+          entry.trace().site().notDifferentiable(String.valueOf(refusal.getMessage()));
+      located.initCause(refusal.getCause());
+      throw located;
+    }
+  }
+
+  Gradient gradient(Node memory) {
+    if (!watched.contains(Stamp.key(memory))) {
+      throw new IllegalArgumentException("this vector has no gradient, since it is not watched");
+    }
+    Gradient gradient = gradients == null ? Gradient.ZERO : gradients.of(memory);
+    if (gradient.isZero()) {
+      throw new IllegalStateException("there is no gradient yet: call backward first");
+    } else if (!stamps.containsKey(Stamp.key(memory))) {
+      throw new IllegalStateException(
+          "this vector has no gradient, since no call on the tape used its values");
+    }
+    return gradient;
+  }
+}

@@ -1,0 +1,45 @@
+package dev.upsweep.internal;
+
+import dev.upsweep.Fn2;
+import dev.upsweep.MutableVec;
+import dev.upsweep.Op;
+import dev.upsweep.Vec;
+import dev.upsweep.internal.adjoint.Capture;
+
+/** What an adjoint does to a column of gradients, for each {@link Capture.Role} of sink. */
+final class Sinks {
+  private Sinks() {}
+
+  static Fn2<Long, Number, Number> adding(Node column) {
+    MutableVec<Number> gradients = MemoryView.owning(column);
+    return (index, term) -> Atomics.add(gradients, index, term);
+  }
+
+  static Fn2<Long, Number, Number> reading(Node column) {
+    Vec<Number> gradients = column.vec();
+    return (index, value) -> gradients.get(index);
+  }
+
+  static Fn2<Long, Number, Number> storing(Node column) {
+    MutableVec<Number> totals = MemoryView.owning(column);
+    return (index, total) -> {
+      totals.set(index, total);
+      return total;
+    };
+  }
+
+  /** In one step, so that a gradient counts once even if several indices stored the element. */
+  static Fn2<Long, Number, Number> taking(Node column) {
+    MutableVec<Number> gradients = MemoryView.owning(column);
+    Number zero = View.zero(gradients);
+    Op<Number> replacing = (old, item) -> item;
+    return (index, value) -> Updates.compareAndSwap(gradients, index, zero, replacing);
+  }
+
+  static Fn2<Long, Number, Number> takingIfEqual(Node column, Node results) {
+    Fn2<Long, Number, Number> taking = taking(column);
+    Vec<Number> became = results.vec();
+    Number zero = View.zero(column.<Number>vec());
+    return (index, value) -> became.get(index).equals(value) ? taking.apply(index, value) : zero;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.upsweep.internal;
+
+import dev.upsweep.IndexAction;
+import dev.upsweep.Pending;
+import dev.upsweep.Policy;
+import dev.upsweep.internal.adjoint.Marks;
+import dev.upsweep.internal.adjoint.Uses;
+import dev.upsweep.lambda.AtomicOperation;
+import dev.upsweep.lambda.Closure;
+import dev.upsweep.lambda.Ir;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** {@code forEach} on a tape. Its adjoint runs it again without its writes. */
+final class TapedActions {
+  /** Stores and additions can be reversed together, but neither with a minimum or a maximum. */
+  private enum Write {
+    LINEAR,
+    MIN,
+    MAX
+  }
+
+  private TapedActions() {}
+
+  static Pending forEach(Policy p, long count, IndexAction action) {
+    UserFunction function = UserFunction.ofAction(action);
+    Trace trace = TapedCall.journal(p).trace(List.of());
+    trace.closure(function);
+    Closure closure = FunctionAdjoint.marked(function);
+    List<Node> loaded = new ArrayList<>();
+    Map<Integer, Node> targets = new LinkedHashMap<>();
+    for (int slot = 0; slot < closure.sequences().size(); slot++) {
+      Object sequence = closure.sequences().get(slot);
+      Node node = trace.captured(sequence);
+      if (closure.function().loads(slot) > 0) {
+        loaded.add(node);
+        trace.add(node);
+      }
+      if (closure.function().sequences().get(slot).written() && !sequence.equals(Marks.VECTOR)) {
+        targets.put(slot, Reorderings.resolved(node));
+      }
+    }
+    boolean writesFloats =
+        targets.values().stream().anyMatch(out -> !Gradient.floats(out.type()).isEmpty());
+    TapedCall call =
+        new TapedCall(p, trace, writesFloats ? loaded : List.of(), List.copyOf(targets.values()));
+    if (!call.isRecorded() || count <= 0) {
+      return Transforms.forEach(call.plain(), count, action);
+    }
+    if (targets.values().stream().anyMatch(trace::reads)) {
+      throw trace
+          .site()
+          .notDifferentiable(
+              "its action reads a vector that it also writes. Write to another, or use Atomic.add");
+    }
+    List<Integer> extremes = extremes(trace, closure, targets);
+    Pending done = Transforms.forEach(call.plain(), count, action);
+    Map<Integer, Node> results = new HashMap<>();
+    targets.forEach(
+        (slot, target) -> {
+          if (extremes.contains(slot)) {
+            results.put(slot, call.kept(target));
+          }
+        });
+    call.wrote(back -> new FunctionAdjoint(back, function).ofAction(count, targets, results));
+    return done;
+  }
+
+  /** The slots of floats that the action takes minima or maxima into. */
+  private static List<Integer> extremes(Trace trace, Closure closure, Map<Integer, Node> targets) {
+    Map<Object, Write> writes = new HashMap<>();
+    List<Integer> extremes = new ArrayList<>();
+    for (Ir.Instruction instruction : Uses.instructions(closure.function())) {
+      int slot = instruction instanceof Ir.Store store ? store.slot() : -1;
+      Write write = Write.LINEAR;
+      if (instruction instanceof Ir.Atomic atomic) {
+        slot = atomic.slot();
+        write = atomic.operation() == AtomicOperation.MIN ? Write.MIN : write;
+        write = atomic.operation() == AtomicOperation.MAX ? Write.MAX : write;
+      }
+      Node target = targets.get(slot);
+      if (target == null || Gradient.floats(target.type()).isEmpty()) {
+        continue;
+      }
+      Write earlier = writes.put(Stamp.key(target), write);
+      if (earlier != null && earlier != write) {
+        throw trace
+            .site()
+            .notDifferentiable(
+                "its action mixes Atomic.min or Atomic.max with other writes to the same vector");
+      }
+      if (write != Write.LINEAR && !extremes.contains(slot)) {
+        extremes.add(slot);
+      }
+    }
+    return extremes;
+  }
+}
