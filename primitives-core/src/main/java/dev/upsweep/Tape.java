@@ -13,10 +13,11 @@ import dev.upsweep.internal.TapedPolicy;
 public sealed interface Tape extends Scope permits TapedPolicy {
   /**
    * Asks for the gradient with respect to a vector's memory, as it is now. Watching a view of some
-   * memory watches all of it.
+   * memory watches all of it, and watching it again changes nothing.
    *
    * @return the vector
-   * @throws IllegalArgumentException if it is a computed view, or holds no floating-point numbers
+   * @throws IllegalArgumentException if it is a computed view, holds no floating-point numbers, or
+   *     holds records whose constructor checks or changes their components
    */
   <V extends Vec<?>> V watch(V vector);
 

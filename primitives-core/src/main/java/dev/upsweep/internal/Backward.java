@@ -140,9 +140,10 @@ final class Backward {
           new Target(Stamp.key(view), at.through(stored.offset(), stored.stride())),
           new Arrival(view, gradient),
           (a, b) -> new Arrival(view, a.gradient().plus(b.gradient())));
-    } else if (form instanceof Node.Reindex reindex) {
+    } else if (form instanceof Node.Reindex reindex && (at.step() != 0 || inputs.size() == 1)) {
       push(inputs.get(0), reindexed(view, reindex, at), gradient);
     } else if (at.step() == 0) {
+      // A guarded get may never have read this item, which may then not exist.
       pushNonZero(view, Positions.all(Extent.ONE).through(at.offset(), 1), total(gradient));
     } else if (form instanceof Node.Apply apply) {
       new FunctionAdjoint(this, apply.function()).ofView(view, at, gradient);

@@ -14,7 +14,6 @@ import dev.upsweep.lambda.Ir.Variable;
 import dev.upsweep.lambda.IrFunction;
 import dev.upsweep.lambda.Kind;
 import dev.upsweep.lambda.Translation;
-import dev.upsweep.lambda.Translator;
 import dev.upsweep.lambda.UntranslatableException;
 import dev.upsweep.lambda.ValueType;
 import dev.upsweep.spi.ElementType;
@@ -32,9 +31,6 @@ import java.util.function.Supplier;
 final class FunctionAdjoint {
   /** Each costs a pass over the items. More than so many are added atomically instead. */
   private static final int MAX_UNIFORM_ELEMENTS = 16;
-
-  private static final Translator MARKING =
-      UserFunction.translator(Set.of(Atomics.class, Marks.class));
 
   private record Element(Column column, long index) {}
 
@@ -65,15 +61,10 @@ final class FunctionAdjoint {
   FunctionAdjoint(Backward back, UserFunction function) {
     this.back = back;
     back.trace().requireUnchanged(function);
-    closure = marked(function);
+    closure = back.trace().marked(function);
     code = closure.function();
     captured = closure.sequences().stream().map(back.trace()::captured).toList();
     sortLoads();
-  }
-
-  /** The function with the marks of users' derivatives in its IR. */
-  static Closure marked(UserFunction function) {
-    return MARKING.translate(function.lambda(), function.parameters(), /* effects= */ true).bind();
   }
 
   private void sortLoads() {

@@ -27,6 +27,13 @@ final class GradientMemory implements AutoCloseable {
     return policy;
   }
 
+  /** Whether some memory is one of the columns. */
+  boolean holds(Allocation allocation) {
+    return columns.values().stream()
+        .flatMap(gradient -> gradient.leaves().values().stream())
+        .anyMatch(column -> column.allocation() == allocation);
+  }
+
   private Gradient whole(Node memory) {
     return columns.getOrDefault(Stamp.key(memory), Gradient.ZERO);
   }

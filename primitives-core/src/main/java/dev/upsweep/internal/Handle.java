@@ -3,6 +3,7 @@ package dev.upsweep.internal;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** One claim on an {@link Allocation}. It ends when it is closed, or once nothing can reach it. */
@@ -10,6 +11,10 @@ public final class Handle extends Owned {
   private final Allocation allocation;
   private final Leases.OfMemory lease;
   private final List<Handle> shares = new CopyOnWriteArrayList<>();
+
+  /** This claim while it is open, and each scope that {@linkplain #keepShares keeps} its shares. */
+  private final AtomicInteger keepers = new AtomicInteger(1);
+
   private volatile @Nullable Runnable beforeClose;
 
   /** Takes over one of the allocation's references. */
@@ -63,6 +68,25 @@ public final class Handle extends Owned {
     return share;
   }
 
+  /** Keeps the shares open until a scope ends, even if this claim ends first. */
+  void keepShares(Owner scope) {
+    if (!shares.isEmpty()) {
+      keepers.incrementAndGet();
+      new Owned() {
+        @Override
+        void release() {
+          releaseShares();
+        }
+      }.moveTo(scope);
+    }
+  }
+
+  private void releaseShares() {
+    if (keepers.decrementAndGet() == 0) {
+      shares.forEach(Handle::close);
+    }
+  }
+
   void beforeClose(Runnable action) {
     beforeClose = action;
   }
@@ -74,6 +98,6 @@ public final class Handle extends Owned {
       action.run();
     }
     lease.end();
-    shares.forEach(Handle::close);
+    releaseShares();
   }
 }

@@ -34,7 +34,11 @@ final class Journal {
   }
 
   boolean isTracked(Node memory) {
-    return tracked.contains(Stamp.key(memory));
+    return tracked.contains(Stamp.key(memory)) || isGradient(memory);
+  }
+
+  private boolean isGradient(Node memory) {
+    return gradients != null && gradients.holds(memory.allocation());
   }
 
   void watch(Node memory) {
@@ -50,6 +54,12 @@ final class Journal {
 
   /** Before a recorded call: the tracked memory that it uses must be as the tape left it. */
   void admit(Trace trace, List<Node> outputs) {
+    for (Node memory : trace.memory()) {
+      keepLength(memory);
+      if (isGradient(memory) && tracked.add(Stamp.key(memory))) {
+        entries.add(new Entry(trace, back -> refuseSecondOrder(back, memory)));
+      }
+    }
     Map<Object, Node> used = new HashMap<>();
     trace.memory().forEach(memory -> used.put(Stamp.key(memory), memory));
     outputs.forEach(memory -> used.put(Stamp.key(memory), memory));
@@ -68,9 +78,23 @@ final class Journal {
     trace.stamp();
   }
 
+  /** A pass needs the length of a selection even where it needs none of its items. */
+  private void keepLength(Node memory) {
+    whole(memory).memory().handle().keepShares(owner);
+  }
+
+  private static void refuseSecondOrder(Backward back, Node gradient) {
+    if (!back.memory().of(gradient).isZero()) {
+      throw new NotDifferentiable(
+          "it reads a gradient, and a tape finds no second derivatives."
+              + " For a constant, copy the gradient on another policy");
+    }
+  }
+
   /** After a recorded call. */
   void add(Trace trace, List<Node> outputs, Consumer<Backward> rule) {
     for (Node memory : outputs) {
+      keepLength(memory);
       tracked.add(Stamp.key(memory));
       stamps.put(Stamp.key(memory), Stamp.of(whole(memory)));
     }

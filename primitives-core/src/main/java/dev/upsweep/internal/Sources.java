@@ -9,6 +9,7 @@ import dev.upsweep.IndexFn;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Vec;
 import dev.upsweep.lambda.Records;
+import dev.upsweep.lambda.UntranslatableException;
 import dev.upsweep.lambda.ValueType;
 import dev.upsweep.spi.Buffer;
 import dev.upsweep.spi.BuiltIn;
@@ -127,10 +128,25 @@ public final class Sources {
   static Node records(ElementType type, List<Node> nodes) {
     Node records = new Node(Node.Basic.COLUMNS, type, nodes.get(0).extent(), nodes);
     // A constructor that checks or normalizes must do so on every policy.
-    UserFunction constructor = UserFunction.of(record -> Records.reconstructed(record), records);
-    return constructor.translation().bind().function().isIdentity()
-        ? records
-        : Node.apply(constructor, List.of(records));
+    UserFunction constructor = constructor(records);
+    return isIdentity(constructor) ? records : Node.apply(constructor, List.of(records));
+  }
+
+  /** Whether the constructor of some records only stores its arguments. */
+  static boolean hasPlainConstructor(Node records) {
+    try {
+      return isIdentity(constructor(records));
+    } catch (UntranslatableException doesMore) {
+      return false;
+    }
+  }
+
+  private static UserFunction constructor(Node records) {
+    return UserFunction.of(record -> Records.reconstructed(record), records);
+  }
+
+  private static boolean isIdentity(UserFunction function) {
+    return function.translation().bind().function().isIdentity();
   }
 
   public static <T> Vec<T> concat(Vec<T> first, Vec<T> second) {

@@ -29,7 +29,7 @@ final class TapedActions {
     UserFunction function = UserFunction.ofAction(action);
     Trace trace = TapedCall.journal(p).trace(List.of());
     trace.closure(function);
-    Closure closure = FunctionAdjoint.marked(function);
+    Closure closure = trace.marked(function);
     List<Node> loaded = new ArrayList<>();
     Map<Integer, Node> targets = new LinkedHashMap<>();
     for (int slot = 0; slot < closure.sequences().size(); slot++) {
@@ -48,7 +48,9 @@ final class TapedActions {
     TapedCall call =
         new TapedCall(p, trace, writesFloats ? loaded : List.of(), List.copyOf(targets.values()));
     if (!call.isRecorded() || count <= 0) {
-      return Transforms.forEach(call.plain(), count, action);
+      Pending done = Transforms.forEach(call.plain(), count, action);
+      call.wrote(back -> {});
+      return done;
     }
     if (targets.values().stream().anyMatch(trace::reads)) {
       throw trace

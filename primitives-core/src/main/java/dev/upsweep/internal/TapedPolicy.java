@@ -18,7 +18,14 @@ public final class TapedPolicy extends ScopedPolicy implements Tape {
   @Override
   public <V extends Vec<?>> V watch(V vector) {
     context().requireOpen();
-    journal.watch(memory(vector));
+    Node memory = memory(vector);
+    if (memory.type().isRecord() && !Sources.hasPlainConstructor(memory)) {
+      throw new IllegalArgumentException(
+          ("%s cannot hold its own gradient, since its constructor checks or changes its"
+                  + " components. Watch a vector for each, and join them with Vec.columns")
+              .formatted(memory.type()));
+    }
+    journal.watch(memory);
     return vector;
   }
 
@@ -32,9 +39,7 @@ public final class TapedPolicy extends ScopedPolicy implements Tape {
   public void backward(Scalar<? extends Number> loss) {
     Node output = View.node(loss, "loss");
     Gradient.requireFloats(output.type(), "the loss");
-    // Reading the loss makes the gradients inherit its failure.
-    Node one = output.map((Number value) -> 1.0).converted(Gradient.type(output.type(), 0));
-    journal.backward(untaped(this), output, Gradient.of(one));
+    backward(output, Node.number(1).converted(Gradient.type(output.type(), 0)));
   }
 
   @Override
@@ -44,7 +49,13 @@ public final class TapedPolicy extends ScopedPolicy implements Tape {
     List<Node> sides = View.aligned(output, seed);
     Gradient.requireFloats(sides.get(0).type(), "the output");
     Copies.requireStorable(sides.get(1).type(), sides.get(0));
-    journal.backward(untaped(this), sides.get(0), Gradient.ofLeaves(sides.get(1)));
+    backward(sides.get(0), sides.get(1));
+  }
+
+  private void backward(Node output, Node seed) {
+    // Reading the output makes the gradients inherit its failure.
+    Gradient start = Gradient.ofLeaves(seed).map(leaf -> leaf.zip(output, (g, unused) -> g));
+    journal.backward(untaped(this), output, start);
   }
 
   @Override
@@ -58,8 +69,7 @@ public final class TapedPolicy extends ScopedPolicy implements Tape {
   public <T> NdArray<T> gradient(NdArray<T> watched) {
     Grid<T> array = Grid.of(watched, "watched");
     return Grid.owning(
-        (MemoryView<T>) untaped(this).copyOf(gradient(array.flat())),
-        Layouts.rowMajor(array.shape()));
+        (MemoryView<T>) copyOf(gradient(array.flat())), Layouts.rowMajor(array.shape()));
   }
 
   private static Node memory(Vec<?> vector) {

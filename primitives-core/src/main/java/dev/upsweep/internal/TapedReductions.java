@@ -80,7 +80,12 @@ public final class TapedReductions {
     Node after =
         steps.temporary(
             Scans.scanOperands(steps.policy(), Reorderings.reversed(items), start, Ops.product()));
-    return before.zip(Reorderings.reversed(after).within(before.extent()), Ops.product());
+    Extent extent = before.extent();
+    Node products = before.zip(Reorderings.reversed(after).within(extent), Ops.product());
+    // A gradient of 0 stays 0 where a product has overflowed.
+    return products.where(
+        Gradient.of(gradient).nonZero().broadcast(extent),
+        Node.constant(products.type(), new long[1], extent));
   }
 
   public static <T> MutableVec<T> segmented(

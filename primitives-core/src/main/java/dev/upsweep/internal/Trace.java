@@ -3,7 +3,9 @@ package dev.upsweep.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.upsweep.Vec;
+import dev.upsweep.internal.adjoint.Marks;
 import dev.upsweep.lambda.Closure;
+import dev.upsweep.lambda.Translator;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,6 +25,9 @@ import java.util.function.Predicate;
 final class Trace {
   private record Binding(Closure closure, List<Node> captured) {}
 
+  private static final Translator MARKING =
+      UserFunction.translator(Set.of(Atomics.class, Marks.class));
+
   private final CallSite site = CallSite.here();
   private final Predicate<Node> isTracked;
   private final Map<Node, Integer> ranks = new HashMap<>();
@@ -30,6 +35,7 @@ final class Trace {
   private final List<Node> memory = new ArrayList<>();
   private final Map<Node, Stamp> stamps = new HashMap<>();
   private final IdentityHashMap<UserFunction, Binding> bindings = new IdentityHashMap<>();
+  private final IdentityHashMap<UserFunction, Closure> marked = new IdentityHashMap<>();
   private final IdentityHashMap<Object, Node> sequences = new IdentityHashMap<>();
 
   Trace(List<Node> inputs, Predicate<Node> isTracked) {
@@ -85,6 +91,9 @@ final class Trace {
     }
     if (depends && !Gradient.floats(node.type()).isEmpty()) {
       active.add(node);
+      if (node.form() instanceof Node.Apply apply) {
+        marked(apply.function());
+      }
     }
   }
 
@@ -109,6 +118,16 @@ final class Trace {
   /** A function as the call ran it. */
   Closure closure(UserFunction function) {
     return binding(function).closure();
+  }
+
+  /**
+   * A function with the marks of users' derivatives in its IR. It is bound at the call, since a
+   * slope may read fields that the function itself does not.
+   */
+  Closure marked(UserFunction function) {
+    return marked.computeIfAbsent(
+        function,
+        key -> MARKING.translate(key.lambda(), key.parameters(), /* effects= */ true).bind());
   }
 
   /** The node of an array or vector that a function captured. */

@@ -20,7 +20,7 @@ final class Bytecode extends MethodWriter {
   private final ClassWriter file;
 
   Bytecode() {
-    this(new ClassWriter(ClassWriter.COMPUTE_FRAMES));
+    this(newClass());
   }
 
   private Bytecode(ClassWriter file) {

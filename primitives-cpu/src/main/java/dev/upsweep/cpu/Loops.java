@@ -9,11 +9,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.LimitExceededException;
 
 /** Generates each loop once. A function's loops are unloaded with it. */
 final class Loops {
@@ -95,11 +97,18 @@ final class Loops {
   }
 
   private static Loop compile(IrFunction function, Key key) {
-    Bytecode inlined = write(key, code -> new FunctionCode(code, function));
     return define(
-        inlined.size() <= MAX_COMPILED_BYTES
-            ? inlined
-            : write(key, code -> FunctionCode.callingJava(code, function)));
+        inlined(function, key)
+            .orElseGet(() -> write(key, code -> FunctionCode.callingJava(code, function))));
+  }
+
+  private static Optional<Bytecode> inlined(IrFunction function, Key key) {
+    try {
+      return Optional.of(write(key, code -> new FunctionCode(code, function)))
+          .filter(code -> code.size() <= MAX_COMPILED_BYTES);
+    } catch (LimitExceededException farTooLarge) {
+      return Optional.empty();
+    }
   }
 
   private static Bytecode write(Key key, Function<Bytecode, LoopCode.Body> body) {

@@ -29,6 +29,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
+import org.objectweb.asm.LimitExceededException;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -75,8 +76,12 @@ public final class AdjointClass {
 
   /** Empty if the adjoint would do nothing. */
   public static Optional<AdjointClass> of(IrFunction function, Request request) {
-    return MADE.computeIfAbsent(function, key -> new ConcurrentHashMap<>())
-        .computeIfAbsent(request, key -> generate(function, request));
+    try {
+      return MADE.computeIfAbsent(function, key -> new ConcurrentHashMap<>())
+          .computeIfAbsent(request, key -> generate(function, request));
+    } catch (MethodTooLargeException | LimitExceededException e) {
+      throw tooLarge(e);
+    }
   }
 
   public Instance capturing(Function<Capture, Object> values) {
@@ -96,7 +101,7 @@ public final class AdjointClass {
     int arity = request.parameters().size() + request.seeded().size();
     String descriptor =
         "(" + Captured.OBJECT.repeat(arity) + ")" + (request.isAction() ? "V" : Captured.OBJECT);
-    ClassWriter file = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+    ClassWriter file = MethodWriter.newClass();
     file.visit(Opcodes.V17, ACC_PUBLIC | ACC_FINAL, NAME, null, OBJECT, null);
     MethodVisitor body = file.visitMethod(ACC_PUBLIC, "apply", descriptor, null, null);
     Reversal reversal = new Reversal(function, request, new MethodWriter(body, arity + 1));
@@ -110,12 +115,8 @@ public final class AdjointClass {
     }
     writeConstructor(file);
     writeLambda(file, descriptor);
-    try {
-      Loader loader = new Loader(Map.of(NAME, file.toByteArray(), INTERFACE, shape(descriptor)));
-      return Optional.of(new AdjointClass(loader, captures));
-    } catch (MethodTooLargeException e) {
-      throw tooLarge(e);
-    }
+    Loader loader = new Loader(Map.of(NAME, file.toByteArray(), INTERFACE, shape(descriptor)));
+    return Optional.of(new AdjointClass(loader, captures));
   }
 
   public static NotDifferentiable tooLarge(RuntimeException cause) {

@@ -1,6 +1,7 @@
 package dev.upsweep.spi.jvm;
 
 import dev.upsweep.lambda.Kind;
+import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -11,6 +12,8 @@ public class MethodWriter {
   /** A variable of one of the four kinds that the JVM computes in. */
   public record Local(int slot, Kind kind) {}
 
+  private static final int MAX_FRAME_BYTES = 256 << 20;
+
   public final MethodVisitor out;
   private int slots;
 
@@ -18,6 +21,16 @@ public class MethodWriter {
   public MethodWriter(MethodVisitor out, int firstFree) {
     this.out = out;
     slots = firstFree;
+  }
+
+  /**
+   * A class that computes its frames. With a variable for each value, they outgrow ASM's default
+   * limits long before a method is full. Past these, ASM throws {@code LimitExceededException}.
+   */
+  public static ClassWriter newClass() {
+    ClassWriter file = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+    file.setComputeLimits(MAX_FRAME_BYTES, 32L * MAX_FRAME_BYTES);
+    return file;
   }
 
   public static Type type(Kind kind) {

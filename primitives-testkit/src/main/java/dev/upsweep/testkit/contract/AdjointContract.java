@@ -42,6 +42,43 @@ public abstract class AdjointContract extends Contract {
     checkFunction((a, b) -> a * Math.floor(9 * b) + Math.rint(a) + Math.ceil(b) * (int) (7 * a));
   }
 
+  record Point(double x, double y, double z) {
+    Point plus(Point slope, double h) {
+      return new Point(x + h * slope.x, y + h * slope.y, z + h * slope.z);
+    }
+
+    Point lorenz(Vec<Double> w) {
+      return new Point(w.get(0) * (y - x), x * (w.get(1) - z) - y, x * y - w.get(2) * z);
+    }
+
+    Point rungeKutta(Vec<Double> w, double h) {
+      Point a = lorenz(w);
+      Point b = plus(a, h / 2).lorenz(w);
+      Point c = plus(b, h / 2).lorenz(w);
+      Point d = plus(c, h).lorenz(w);
+      return plus(a, h / 6).plus(b, h / 3).plus(c, h / 3).plus(d, h / 6);
+    }
+  }
+
+  @Test
+  void aLargeBodyInNestedLoops() {
+    check(
+        (on, w) ->
+            Vec.tabulate(
+                2,
+                i -> {
+                  Point point = new Point(i + 1.0, 1, 1);
+                  double error = 0;
+                  for (int sample = 0; sample < 4; sample++) {
+                    for (int step = 0; step < 5; step++) {
+                      point = point.rungeKutta(w, 0.01);
+                    }
+                    error += point.x() * point.x();
+                  }
+                  return error;
+                }));
+  }
+
   @Test
   void powersAndLogarithms() {
     checkFunction((a, b) -> Math.sqrt(a) * Math.cbrt(b) + Math.hypot(a, 2 * b) + Math.pow(a, b));

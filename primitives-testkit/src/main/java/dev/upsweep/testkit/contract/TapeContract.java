@@ -1,34 +1,46 @@
 package dev.upsweep.testkit.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
 import dev.upsweep.Atomic;
 import dev.upsweep.DType;
+import dev.upsweep.Derivative;
+import dev.upsweep.Fn;
 import dev.upsweep.Memory;
 import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
 import dev.upsweep.NdArray;
 import dev.upsweep.Ops;
 import dev.upsweep.Order;
+import dev.upsweep.Partition;
 import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scalar;
 import dev.upsweep.Scan;
 import dev.upsweep.Scope;
+import dev.upsweep.Select;
 import dev.upsweep.Sort;
 import dev.upsweep.Tape;
 import dev.upsweep.Transform;
 import dev.upsweep.Vec;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 
 /** What a tape gives, what it keeps, and what it refuses. */
 public abstract class TapeContract extends Contract {
   record Weighted(float weight, int count) {}
+
+  record Ordered(float low, float high) {
+    Ordered {
+      high = Math.max(low, high);
+    }
+  }
 
   private static final class Settings {
     float gain = 2;
@@ -157,6 +169,126 @@ public abstract class TapeContract extends Contract {
           tape.backward(Reduce.sum(tape, x.gather(ints(0, 3))));
           assertThatIndexOutOfBoundsException().isThrownBy(() -> tape.gradient(x).toFloatArray());
         });
+  }
+
+  @Test
+  void aFailureOfASeededOutputReachesTheGradient() {
+    onTape(
+        (tape, x) -> {
+          Vec<Float> ratios = ints(1, 0, 1).map(i -> (float) (1 / i));
+          tape.backward(tape.copyOf(Vec.zip(x, ratios, Ops.sum())), floats(1, 1, 1));
+          assertThatExceptionOfType(ArithmeticException.class)
+              .isThrownBy(() -> tape.gradient(x).toFloatArray());
+        });
+  }
+
+  private void assertGradient(BiFunction<Tape, MutableVec<Float>, Vec<Float>> terms, float... of) {
+    onTape(
+        (tape, x) -> {
+          tape.backward(Reduce.sum(tape, terms.apply(tape, x)));
+          assertThat(tape.gradient(x).toFloatArray()).containsExactly(of);
+        });
+  }
+
+  @Test
+  void aGuardedGetMayLieBeyondASelection() {
+    List<BiFunction<Tape, Vec<Float>, Vec<Float>>> selections =
+        List.of(
+            (tape, x) -> Select.where(tape, x, v -> v > 2).reversed(),
+            (tape, x) -> Partition.where(tape, x, v -> v <= 2).rest());
+    for (BiFunction<Tape, Vec<Float>, Vec<Float>> selection : selections) {
+      assertGradient(
+          (tape, x) -> {
+            Vec<Float> one = selection.apply(tape, x);
+            return Vec.tabulate(1, i -> one.size() > 1 ? one.get(1) : one.get(0));
+          },
+          0,
+          0,
+          1);
+    }
+  }
+
+  @Test
+  void theLengthOfAClosedSelectionIsKept() {
+    assertGradient(
+        (tape, x) -> {
+          MutableVec<Float> out = floats(0, 0);
+          Scan.inclusiveInto(tape, Select.where(tape, x, v -> v > 1).slice(0, 2), Ops.sum(), out);
+          return out;
+        },
+        0,
+        2,
+        1);
+    assertGradient(
+        (tape, x) -> {
+          try (Scope inner = tape.scope()) {
+            return inner.keep(Reduce.sum(inner, Partition.where(inner, x, v -> v < 2).rest()));
+          }
+        },
+        0,
+        1,
+        1);
+  }
+
+  @Test
+  void anActionOnNoIndicesChangesNothing() {
+    assertGradient(
+        (tape, x) -> {
+          MutableVec<Float> copy = tape.copyOf(x);
+          Transform.forEach(tape, 0, i -> Atomic.add(copy, i, x.get(i)));
+          return copy;
+        },
+        1,
+        1,
+        1);
+  }
+
+  @Test
+  void aZeroGradientPassesAProductThatOverflows() {
+    assertGradient(
+        (tape, x) -> Reduce.product(tape, x.map(v -> v * 1e30f)).map(v -> Math.min(v, 1)), 0, 0, 0);
+  }
+
+  @Test
+  void aSlopeReadsFieldsAsTheyWereAtTheCall() {
+    Settings settings = new Settings();
+    Fn<Float, Float> steep = Derivative.of(v -> v, v -> settings.gain);
+    assertGradient(
+        (tape, x) -> {
+          Vec<Float> y = tape.copyOf(x.map(steep));
+          settings.gain = 3;
+          return y;
+        },
+        2,
+        2,
+        2);
+  }
+
+  @Test
+  void aGradientCanBeReadOnItsTapeButNotDifferentiated() {
+    onTape(
+        (tape, x) -> {
+          Scalar<Float> loss = energy(tape, x);
+          tape.backward(loss);
+          assertThat(energy(tape, tape.gradient(x)).join()).isEqualTo(56);
+          tape.backward(loss);
+          Scalar<Float> penalized = Reduce.sum(tape, Vec.zip(x, tape.gradient(x), Ops.sum()));
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> tape.backward(penalized))
+              .withMessageContaining("no second derivatives");
+        });
+  }
+
+  @Test
+  void aRecordsConstructorNeverRunsOnAGradient() {
+    assertRefused(
+        "cannot hold its own gradient",
+        (t, x) -> t.watch(Vec.of(DType.of(Ordered.class), List.of(new Ordered(1, 2)))));
+    assertGradient(
+        (tape, x) -> Vec.columns(Ordered.class, x, x.reversed()).map(o -> 5 * o.low() + o.high()),
+        5,
+        6,
+        7);
   }
 
   @Test
