@@ -66,13 +66,15 @@ final class Journal {
     used.keySet().retainAll(tracked);
     used.forEach(
         (key, memory) -> {
-          Stamp stamp = stamps.putIfAbsent(key, Stamp.of(whole(memory)));
-          if (stamp != null && !stamp.holds()) {
+          Stamp stamp = stamps.get(key);
+          if (stamp == null) {
+            stamps.put(key, Stamp.of(whole(memory)));
+          } else if (!stamp.holds()) {
             throw trace
                 .site()
                 .spoiled(
                     "%s has a gradient, but was written outside the tape. Use a new tape for new values"
-                        .formatted(whole(memory).memory().handle().description()));
+                        .formatted(memory.base().memory().handle().description()));
           }
         });
     trace.stamp();
@@ -80,7 +82,7 @@ final class Journal {
 
   /** A pass needs the length of a selection even where it needs none of its items. */
   private void keepLength(Node memory) {
-    whole(memory).memory().handle().keepShares(owner);
+    memory.base().memory().handle().keepShares(owner);
   }
 
   private static void refuseSecondOrder(Backward back, Node gradient) {
@@ -102,8 +104,7 @@ final class Journal {
   }
 
   private static Node whole(Node memory) {
-    Node stored = memory.form() instanceof Node.Stored ? memory : memory.inputs().get(0);
-    return Node.stored(stored.memory().handle(), Extent.of(memory.allocation().size()));
+    return Node.stored(memory.base().memory().handle(), Extent.of(memory.allocation().size()));
   }
 
   void backward(StreamPolicy policy, Node output, Gradient seed) {

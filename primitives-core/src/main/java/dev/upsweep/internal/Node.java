@@ -138,9 +138,14 @@ public final class Node {
     return !(form instanceof Placed placed) || placed.distinct();
   }
 
-  /** The allocation of a node that is known to be memory, or some of its elements or columns. */
+  /** The stored node under one that is known to be memory, or some of its elements or columns. */
+  Node base() {
+    return form instanceof Stored ? this : inputs.get(0);
+  }
+
+  /** That of the {@link #base}. */
   Allocation allocation() {
-    return (form instanceof Stored ? this : inputs.get(0)).memory().handle().allocation();
+    return base().memory().handle().allocation();
   }
 
   /** The elements of this memory at I64 positions that are in range. */

@@ -38,8 +38,7 @@ public final class TapedCall {
     isRecorded =
         inputs.stream().anyMatch(trace::isActive) || outputs.stream().anyMatch(journal::isTracked);
     for (Node out : isRecorded ? outputs : List.<Node>of()) {
-      Node stored = out.form() instanceof Node.Stored ? out : out.inputs().get(0);
-      if (stored.type() != out.allocation().type()) {
+      if (out.base().type() != out.allocation().type()) {
         throw trace.site().notDifferentiable("it writes to reinterpreted memory");
       }
     }
