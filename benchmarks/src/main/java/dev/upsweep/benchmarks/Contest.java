@@ -2,6 +2,7 @@ package dev.upsweep.benchmarks;
 
 import static dev.upsweep.benchmarks.Table.number;
 
+import dev.upsweep.Graph;
 import dev.upsweep.Memory;
 import dev.upsweep.MemoryUsage;
 import dev.upsweep.Policy;
@@ -14,6 +15,9 @@ import java.util.List;
 
 /** Runs one workload on our side and then the rival's, and requires that all outputs agree. */
 record Contest(Timing timing, Rival rival) {
+  /** Up to here, the host can take longer over a call than the device does. */
+  private static final int HOST_BOUND_SIZE = 1 << 20;
+
   /** What is measured. */
   enum Clocks {
     /** Device time alone. */
@@ -30,7 +34,7 @@ record Contest(Timing timing, Rival rival) {
    * @param scratch the peak of one call, beyond its inputs and outputs
    */
   record Score(
-      double ours, double rival, double wall, double jdk, long input, long output, long scratch) {
+      double ours, double rival, double wall, double replay, double jdk, long input, long output, long scratch) {
     double ratio() {
       return rival / ours;
     }
@@ -57,6 +61,10 @@ record Contest(Timing timing, Rival rival) {
 
       int repeats = Timing.repeats(size);
       boolean toCompletion = clocks == Clocks.TO_COMPLETION;
+      boolean isShort = clocks == Clocks.ALL && size <= HOST_BOUND_SIZE;
+      if (isShort) {
+        timing.compile(trial.call());
+      }
       double ours =
           toCompletion
               ? timing.thorough().callToResultInBudget(repeats, trial.call())
@@ -65,6 +73,7 @@ record Contest(Timing timing, Rival rival) {
           clocks == Clocks.ALL
               ? timing.brief().callToResultInBudget(repeats, trial.call())
               : Double.NaN;
+      double replay = isShort ? replayMillis(data, trial) : Double.NaN;
 
       List<Form> forms =
           rival.measure(
@@ -79,9 +88,21 @@ record Contest(Timing timing, Rival rival) {
       }
       requireAgreement(new Form("ours", ours, checksum), answers);
       long scratch = usage.peakLiveBytes() - usage.liveBytes();
-      return new Score(ours, Rival.fastest(forms), wall, jdk, data.bytes(), output, scratch);
+      return new Score(ours, Rival.fastest(forms), wall, replay, jdk, data.bytes(), output, scratch);
     } finally {
       leaveRoomForTheRival(policy);
+    }
+  }
+
+  private double replayMillis(Data data, Trial trial) {
+    Graph graph;
+    try {
+      graph = data.recorded(trial.call());
+    } catch (IllegalArgumentException | IllegalStateException needsTheHost) {
+      return Double.NaN;
+    }
+    try (graph) {
+      return timing.device(Timing.repeats(data.size), graph::replay);
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.upsweep.benchmarks;
 
+import java.util.function.Supplier;
+import dev.upsweep.Pending;
+import dev.upsweep.Graph;
 import dev.upsweep.DType;
 import dev.upsweep.Policy;
 import dev.upsweep.Sort;
@@ -8,7 +11,9 @@ import java.util.List;
 
 /** Makes one workload's inputs on the device, and counts their bytes. */
 final class Data {
-  final Policy policy;
+  /** What calls are made on, which {@link #recorded} changes for a while. */
+  Policy policy;
+
   final int size;
   private final Input input;
   private long bytes;
@@ -21,6 +26,20 @@ final class Data {
 
   long bytes() {
     return bytes;
+  }
+
+  /** A call on this policy, as a graph. */
+  Graph recorded(Supplier<? extends Pending> call) {
+    Policy live = policy;
+    try {
+      return live.record(
+          recording -> {
+            policy = recording;
+            Pending unused = call.get();
+          });
+    } finally {
+      policy = live;
+    }
   }
 
   /** The input that a sweep varies. */

@@ -20,7 +20,8 @@ final class PrimitiveBenchmarks {
       scratch in the call; the rival's are preallocated, and its time is that of its fastest form in
       CUB or Thrust (%s). Ratio is Rival over Ours, so above 1 we are faster. Copy is the bytes of
       our inputs and outputs a second, as a share of a device copy's. Wall is our call until Java has
-      the result. JDK uses every core. Scratch is our peak memory beyond input and output, as a
+      the result. Replay is Ours for the call recorded as a graph, which Java plans only once; no
+      verdict uses it. JDK uses every core. Scratch is our peak memory beyond input and output, as a
       share of the input. Target is the least ratio. Our output's checksum equals that of each of
       the rival's forms. [The method](building.md#benchmark-method) describes each row.
       """;
@@ -45,6 +46,7 @@ final class PrimitiveBenchmarks {
         "Ratio",
         "Copy",
         "Wall",
+        "Replay",
         "JDK",
         "Scratch",
         "Target",
@@ -78,6 +80,7 @@ final class PrimitiveBenchmarks {
         number(score.ratio()),
         percent(bandwidth),
         number(score.wall()),
+        number(score.replay()),
         number(score.jdk()),
         percent(Math.ceil(scratch * 1e4) / 1e4),
         judged ? target.describe() : "",

@@ -50,6 +50,11 @@ record Timing(Policy policy, Duration warmUp) {
     return backToBack(inBudget(mostRepeats, warm(() -> backToBack(1, call))), call);
   }
 
+  /** Makes a short call often enough for the JIT to compile its own code, as in a long program. */
+  void compile(Supplier<? extends Pending> call) {
+    warmedLonger(6).warm(() -> backToBack(QUEUE_BATCH, call));
+  }
+
   private int inBudget(int mostRepeats, double callMillis) {
     int least = callMillis > SLOW_CALL_MILLIS ? 1 : 3;
     return Math.max(least, (int) Math.min(mostRepeats, budgetMillis() / callMillis));

@@ -38,7 +38,7 @@ public final class AxisCalls {
         xs,
         axis,
         op,
-        lines -> lines.items().at(lines.groups(1, 1).map(Lines.Group::first)));
+        lines -> lines.items().at(lines.firsts(1, 1)));
   }
 
   public static <T> NdArray<T> reduce(StreamPolicy policy, Grid<T> xs, int axis, T init, Op<T> op) {

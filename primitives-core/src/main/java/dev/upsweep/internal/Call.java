@@ -128,7 +128,9 @@ final class Call implements AutoCloseable {
   }
 
   static List<Column> columns(List<Node> stored) {
-    return stored.stream().flatMap(node -> columns(node).stream()).toList();
+    List<Column> columns = new ArrayList<>(stored.size());
+    stored.forEach(node -> columns.addAll(columns(node)));
+    return columns;
   }
 
   /**

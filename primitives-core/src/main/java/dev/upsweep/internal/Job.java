@@ -74,6 +74,9 @@ public final class Job implements Queued {
     if (second.isEmpty()) {
       return first;
     }
+    if (first.isEmpty() && second.size() == 1) {
+      return second.get(0).isCleared() ? first : second;
+    }
     Set<Suspect> all = new LinkedHashSet<>(first);
     all.addAll(second);
     List<Suspect> open = new ArrayList<>(all.size());

@@ -2,7 +2,6 @@ package dev.upsweep.internal;
 
 import dev.upsweep.Fn3;
 import dev.upsweep.Op;
-import dev.upsweep.internal.Lines.Group;
 import dev.upsweep.internal.Lines.Place;
 import dev.upsweep.spi.BuiltIn;
 import dev.upsweep.spi.ElementType;
@@ -14,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * neighbouring threads read neighbouring items.
  *
  * <p>A tree splits only at powers of two. So {@code R} of a line is {@code R} of the totals of its
- * aligned groups of rows, and {@code E} at a group's start is {@code E} of those totals. Rows past
- * the end are loaded from the last one, which needs no branch, and are never combined.
+ * aligned groups of rows, and {@code E} at a group's start is {@code E} of those totals. A scan
+ * loads rows past the end from the last one, which needs no branch, and never combines them.
  */
 final class LineTrees {
   /** The totals of so many rows add an eighth to a reduction's memory traffic. */
@@ -32,6 +31,7 @@ final class LineTrees {
 
   private final Composition steps;
   private final ElementType type;
+  private final UserFunction operator;
   private final UserFunction step;
 
   /** For operands of a type, which the operator is known to take. */
@@ -41,6 +41,7 @@ final class LineTrees {
     BuiltIn builtIn = BuiltIn.of(op);
     Node operand = Node.constant(type, new long[type.leaves().size()], Extent.ONE);
     Op<?> inlined = builtIn == null ? op : builtIn.opFor(type);
+    operator = UserFunction.of(inlined, type, type);
     step = UserFunction.of(partial(inlined), List.of(operand, operand, Node.number(BOTH)));
   }
 
@@ -53,7 +54,7 @@ final class LineTrees {
   }
 
   Node combined(Node left, Node right) {
-    return combined(left, right, Node.number(BOTH).broadcast(left.extent()));
+    return Node.apply(operator, List.of(left, right)).converted(type);
   }
 
   /** A view of {@code R} of each line. They must not be empty. */
@@ -63,25 +64,35 @@ final class LineTrees {
       long groups = (level.length() - 1) / REDUCED_ROWS + 1;
       level = level.with(steps.evaluated(totals(level, groups, REDUCED_ROWS)), groups);
     }
-    return totals(level, 1, Integer.highestOneBit(2 * (int) level.length() - 1));
+    return totals(level, 1, (int) level.length());
   }
 
-  /** {@code R} of each of the first groups of so many rows, which is a power of two. */
+  /** {@code R} of each of the first groups of so many rows. Only the last group may lack some. */
   private Node totals(Lines lines, long groups, int rows) {
-    return tree(lines, lines.groups(groups, rows), 0, rows);
+    Node firsts = lines.firsts(groups, rows);
+    long whole = lines.length() / rows;
+    if (groups <= whole) {
+      return tree(lines, rows).at(firsts);
+    }
+    Node isWhole = lines.places(groups).map((Place place) -> place.row() < whole);
+    Node unused = Node.constant(type, new long[type.leaves().size()], firsts.extent());
+    Node rest =
+        tree(lines, (int) (lines.length() % rows))
+            .at(firsts, isWhole.map((Boolean is) -> !is), unused);
+    return tree(lines, rows).at(firsts, isWhole, rest);
   }
 
-  private Node tree(Lines lines, Node groups, int from, int rows) {
+  /** For each item, {@code R} of so many rows from it on. Each row is a load at a fixed offset. */
+  private Node tree(Lines lines, int rows) {
+    return tree(lines, 0, rows, Extent.of(lines.size() - (rows - 1) * lines.inner()));
+  }
+
+  private Node tree(Lines lines, int from, int rows, Extent extent) {
     if (rows == 1) {
-      long skipped = from * lines.inner();
-      return lines.items().at(groups.map((Group g) -> Math.min(g.first() + skipped, g.last())));
+      return lines.items().reindexed(from * lines.inner(), 1, extent);
     }
-    int half = rows / 2;
-    long right = (from + half) * lines.inner();
-    return combined(
-        tree(lines, groups, from, half),
-        tree(lines, groups, from + half, half),
-        groups.map((Group g) -> (long) (g.first() + right <= g.last() ? BOTH : LEFT)));
+    int left = Integer.highestOneBit(rows - 1);
+    return combined(tree(lines, from, left, extent), tree(lines, from + left, rows - left, extent));
   }
 
   /**

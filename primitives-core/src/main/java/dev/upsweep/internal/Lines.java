@@ -8,9 +8,6 @@ record Lines(Node items, long outer, long length, long inner) {
   /** Which line an item is in, and where in it. */
   record Place(long outer, long row, long inner) {}
 
-  /** The indices of the item that starts a group of rows, and of the last one of its line. */
-  record Group(long first, long last) {}
-
   static Lines of(Node items, long[] shape, int axis) {
     long outer = 1;
     long inner = 1;
@@ -23,6 +20,10 @@ record Lines(Node items, long outer, long length, long inner) {
 
   long count() {
     return outer * inner;
+  }
+
+  long size() {
+    return count() * length;
   }
 
   /** As many lines, of other items. */
@@ -43,16 +44,12 @@ record Lines(Node items, long outer, long length, long inner) {
             });
   }
 
-  /** The first groups of so many rows of each line, laid out as lines of their own. */
-  Node groups(long groups, int rows) {
+  /** Where each of the first groups of so many rows starts, laid out as lines of their own. */
+  Node firsts(long groups, int rows) {
     long height = length;
     long width = inner;
     return places(groups)
-        .map(
-            (Place place) -> {
-              long top = place.outer() * height * width + place.inner();
-              return new Group(top + place.row() * rows * width, top + (height - 1) * width);
-            });
+        .map((Place place) -> (place.outer() * height + place.row() * rows) * width + place.inner());
   }
 
   /** For each place, its line's item in a row, or in the nearest row that there is. */

@@ -25,6 +25,9 @@ final class Lowering {
   /** Reached only when each level of a deep tree reads the level below at several indices. */
   static final int MAX_STEPS = 1 << 20;
 
+  /** Trees up to this deep are walked by recursion, which is quicker. */
+  private static final int SHALLOW = 16;
+
   /** What the program's memory and functions are bound to. */
   interface Binder {
     /**
@@ -44,7 +47,7 @@ final class Lowering {
     }
 
     Position guardedBy(int newGuard) {
-      return new Position(base, offset, step, newGuard);
+      return newGuard == guard ? this : new Position(base, offset, step, newGuard);
     }
   }
 
@@ -55,9 +58,9 @@ final class Lowering {
   private final Binder binder;
   private final long items;
   private final Program.Builder program = new Program.Builder();
-  private final Map<Visit, List<Integer>> lowered = new HashMap<>(4);
+  private final Map<Visit, List<Integer>> lowered = new HashMap<>();
   private final Map<Shift, Integer> shifts = new HashMap<>();
-  private final Deque<Visit> pending = new ArrayDeque<>(4);
+  private final Deque<Visit> pending = new ArrayDeque<>(0);
 
   private Lowering(Binder binder, long items) {
     this.binder = binder;
@@ -72,15 +75,18 @@ final class Lowering {
       // The commonest input has no tree to walk.
       return lowering.program.build(requireNonNull(lowering.attempt(nodes.get(0), each)));
     }
-    List<Integer> outputs = new ArrayList<>();
+    List<Integer> outputs = new ArrayList<>(nodes.size());
     for (Node node : nodes) {
-      outputs.addAll(lowering.lower(new Visit(node, each)));
+      lowering.lower(node, each).forEach(outputs::add);
     }
     return lowering.program.build(outputs);
   }
 
-  private List<Integer> lower(Visit root) {
-    pending.push(root);
+  private List<Integer> lower(Node root, Position at) {
+    List<Integer> shallow = need(root, at);
+    if (shallow != null) {
+      return shallow;
+    }
     while (!pending.isEmpty()) {
       Visit visit = pending.element();
       List<Integer> leaves =
@@ -88,21 +94,29 @@ final class Lowering {
       if (leaves != null) {
         lowered.put(pending.pop(), leaves);
       }
-      if (program.size() > MAX_STEPS) {
-        throw new IllegalArgumentException(
-            "this view takes more than %d steps an item: evaluate part of it first, with Policy.copyOf"
-                .formatted(MAX_STEPS));
-      }
+      requireFewSteps();
     }
-    return requireNonNull(lowered.get(root));
+    return requireNonNull(lowered.get(new Visit(root, at)));
   }
 
-  /** A node's leaves, or null after queuing an input that has to be lowered first. */
+  private void requireFewSteps() {
+    if (program.size() > MAX_STEPS) {
+      throw new IllegalArgumentException(
+          "this view takes more than %d steps an item: evaluate part of it first, with Policy.copyOf"
+              .formatted(MAX_STEPS));
+    }
+  }
+
+  /** A node's leaves, or null after queuing a deep one, which has to be lowered first. */
   private @Nullable List<Integer> need(Node node, Position at) {
     Visit visit = new Visit(node, at);
     List<Integer> leaves = lowered.get(visit);
-    if (leaves == null) {
+    if (leaves == null && node.depth() > SHALLOW) {
       pending.push(visit);
+    } else if (leaves == null) {
+      leaves = requireNonNull(attempt(node, at));
+      lowered.put(visit, leaves);
+      requireFewSteps();
     }
     return leaves;
   }
@@ -153,17 +167,24 @@ final class Lowering {
 
   // The deepest input goes first, so that few values are alive at any point of a long chain.
   private @Nullable List<Integer> operands(Node node, Position at) {
-    List<Integer> operands = new ArrayList<>();
-    Node missing = null;
-    for (Node input : node.inputs()) {
-      List<Integer> leaves = lowered.get(new Visit(input, at));
-      if (leaves != null) {
-        operands.addAll(leaves);
-      } else if (missing == null || input.depth() > missing.depth()) {
-        missing = input;
-      }
+    List<Node> inputs = node.inputs();
+    Node deepest = inputs.get(0);
+    for (Node input : inputs) {
+      deepest = input.depth() > deepest.depth() ? input : deepest;
     }
-    return missing == null ? operands : need(missing, at);
+    List<Integer> first = need(deepest, at);
+    if (first == null || inputs.size() == 1) {
+      return first;
+    }
+    List<Integer> operands = new ArrayList<>(inputs.size());
+    for (Node input : inputs) {
+      List<Integer> leaves = input == deepest ? first : need(input, at);
+      if (leaves == null) {
+        return null;
+      }
+      leaves.forEach(operands::add);
+    }
+    return operands;
   }
 
   private @Nullable List<Integer> reindex(Node node, Node.Reindex reindex, Position at) {
@@ -231,6 +252,9 @@ final class Lowering {
   }
 
   private static List<Integer> each(List<Storage> leaves, IntUnaryOperator value) {
+    if (leaves.size() == 1) {
+      return List.of(value.applyAsInt(0));
+    }
     List<Integer> values = new ArrayList<>(leaves.size());
     for (int leaf = 0; leaf < leaves.size(); leaf++) {
       values.add(value.applyAsInt(leaf));

@@ -30,7 +30,7 @@ final class Submission {
 
   private final StreamPolicy policy;
   // In the order of their ids, which is the order that they are locked in.
-  private final Map<Long, Access> accesses = new TreeMap<>();
+  private final List<Access> accesses = new ArrayList<>(4);
   private final List<Supplier<Job>> sequels = new ArrayList<>(0);
   private List<Verifier.Issued> recorded = List.of();
 
@@ -39,7 +39,14 @@ final class Submission {
   }
 
   Access access(Allocation allocation) {
-    return accesses.computeIfAbsent(allocation.id(), id -> new Access(allocation));
+    int at = accesses.size();
+    while (at > 0 && accesses.get(at - 1).allocation.id() >= allocation.id()) {
+      at--;
+    }
+    if (at == accesses.size() || accesses.get(at).allocation != allocation) {
+      accesses.add(at, new Access(allocation));
+    }
+    return accesses.get(at);
   }
 
   Submission reading(Allocation allocation) {
@@ -81,12 +88,12 @@ final class Submission {
   Job submit(Command command) {
     Recorder recorder = policy.context().recorder();
     if (recorder != null) {
-      recorder.add(command, accesses.values(), policy.context().verifier() != null);
+      recorder.add(command, accesses, policy.context().verifier() != null);
       return runSequels(Job.UNREPLAYED);
     }
     List<Lock> held = new ArrayList<>(accesses.size());
     try {
-      for (Access access : accesses.values()) {
+      for (Access access : accesses) {
         Lock lock = access.allocation.lock(access.writes);
         lock.lock();
         held.add(lock);
@@ -109,12 +116,12 @@ final class Submission {
       }
     }
     List<Job.Suspect> suspects = List.of();
-    for (Access access : accesses.values()) {
+    for (Access access : accesses) {
       Job writer = access.allocation.writer();
       if (writer == Job.UNREPLAYED && (access.reads || !(command instanceof Command.Replay))) {
         writer.join();
       }
-      after.addAll(access.allocation.uses(access.writes));
+      access.allocation.uses(access.writes).forEach(after::add);
       if (access.reads) {
         suspects = Job.union(suspects, writer.suspects());
       }
@@ -128,7 +135,7 @@ final class Submission {
       suspects = Job.union(suspects, List.of(suspect));
     }
     Job job = new Job(marker, suspects);
-    for (Access access : accesses.values()) {
+    for (Access access : accesses) {
       Allocation allocation = access.allocation;
       if (access.writesWhole) {
         allocation.written(job);
@@ -147,7 +154,7 @@ final class Submission {
 
   private Marker start(Command command, List<Marker> after) {
     Verifier verifier = policy.context().verifier();
-    if (verifier == null || !Verification.applies(command, accesses.values())) {
+    if (verifier == null || !Verification.applies(command, accesses)) {
       return policy.stream().submit(command, after, policy.allocator());
     }
     after.forEach(Marker::await);
@@ -156,7 +163,7 @@ final class Submission {
             Verification.issuedHere(command),
             policy.stream(),
             policy.allocator(),
-            Verification.sizes(accesses.values()),
+            Verification.sizes(accesses),
             recorded));
   }
 }

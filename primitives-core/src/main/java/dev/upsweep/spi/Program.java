@@ -31,24 +31,32 @@ public record Program(List<Storage> types, List<Step> steps, List<Integer> outpu
 
   /** Collects steps in order. */
   public static final class Builder {
-    private final List<Storage> types = new ArrayList<>(List.of(Storage.I64));
+    private final List<Storage> types = new ArrayList<>();
     private final List<Step> steps = new ArrayList<>();
+
+    public Builder() {
+      types.add(Storage.I64);
+    }
 
     /** Adds a step, and returns the values that it defines. */
     public List<Integer> add(
         Step.Action action, List<Integer> operands, int guard, List<Storage> resultTypes) {
-      List<Integer> results = new ArrayList<>(resultTypes.size());
-      for (Storage type : resultTypes) {
-        results.add(types.size());
-        types.add(type);
+      Integer[] values = new Integer[resultTypes.size()];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = types.size();
+        types.add(resultTypes.get(i));
       }
+      List<Integer> results = List.of(values);
       steps.add(new Step(action, operands, guard, results));
       return results;
     }
 
     /** Adds a step that defines one value. */
     public int add(Step.Action action, List<Integer> operands, int guard, Storage type) {
-      return add(action, operands, guard, List.of(type)).get(0);
+      int value = types.size();
+      types.add(type);
+      steps.add(new Step(action, operands, guard, List.of(value)));
+      return value;
     }
 
     /** Adds an unguarded load of each column at an index. */
@@ -84,7 +92,9 @@ public record Program(List<Storage> types, List<Step> steps, List<Integer> outpu
     }
 
     public static List<Integer> rename(List<Integer> values, Map<Integer, Integer> renamed) {
-      return values.stream().map(value -> requireNonNull(renamed.get(value))).toList();
+      List<Integer> result = new ArrayList<>(values.size());
+      values.forEach(value -> result.add(requireNonNull(renamed.get(value))));
+      return result;
     }
 
     public int size() {

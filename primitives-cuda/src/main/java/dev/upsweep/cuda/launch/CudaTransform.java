@@ -16,6 +16,9 @@ import java.util.List;
 final class CudaTransform {
   private static final KernelFamily KERNELS = KernelCatalog.family("transform");
 
+  /** So many loads of one item keep memory busy, with no need for more items a thread. */
+  private static final int MANY_GATHERS = 8;
+
   private CudaTransform() {}
 
   static void run(Gpu gpu, Program items, Length length, List<Column> out) {
@@ -47,8 +50,9 @@ final class CudaTransform {
     // A store should be at most 16 bytes a thread, or it would write half sectors.
     boolean wide = stored.stream().anyMatch(type -> type.bytes() == Long.BYTES);
     Tiling tiling = Tiling.of(KERNELS.get(wide ? "transform_by2" : "transform_by4"));
-    // An action's indices go to neighbouring lanes, since it loads and stores them one at a time.
+    // Actions and gathers load one item at a time, so neighbouring indices go to neighbouring lanes.
     if (out.isEmpty()
+        || gathersMany(items.program())
         || !tiling.canInline(Weights.instructions(items.program()) + 2L * out.size(), 0)) {
       tiling = Tiling.of(KERNELS.get("transform_long"));
     }
@@ -56,5 +60,15 @@ final class CudaTransform {
         new OpenKernel(tiling.spec(), items, null, null, stored, out),
         tiling.tiles(length),
         new Parameters().add(length).then());
+  }
+
+  private static boolean gathersMany(Program program) {
+    int gathers = 0;
+    for (Step step : program.steps()) {
+      if (step.action() instanceof Step.Load && step.operands().get(0) != Program.INDEX) {
+        gathers++;
+      }
+    }
+    return gathers >= MANY_GATHERS;
   }
 }

@@ -81,7 +81,7 @@ final class BlockCache {
         idle.addLast(block);
       } else {
         pending
-            .computeIfAbsent(block.fence.stream(), stream -> new PriorityQueue<>(BY_POSITION))
+            .computeIfAbsent(block.fence.stream(), stream -> new PriorityQueue<>(2, BY_POSITION))
             .add(block);
       }
     }
