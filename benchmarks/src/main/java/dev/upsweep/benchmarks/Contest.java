@@ -34,7 +34,14 @@ record Contest(Timing timing, Rival rival) {
    * @param scratch the peak of one call, beyond its inputs and outputs
    */
   record Score(
-      double ours, double rival, double wall, double replay, double jdk, long input, long output, long scratch) {
+      double ours,
+      double rival,
+      double wall,
+      double replay,
+      double jdk,
+      long input,
+      long output,
+      long scratch) {
     double ratio() {
       return rival / ours;
     }
@@ -88,7 +95,8 @@ record Contest(Timing timing, Rival rival) {
       }
       requireAgreement(new Form("ours", ours, checksum), answers);
       long scratch = usage.peakLiveBytes() - usage.liveBytes();
-      return new Score(ours, Rival.fastest(forms), wall, replay, jdk, data.bytes(), output, scratch);
+      return new Score(
+          ours, Rival.fastest(forms), wall, replay, jdk, data.bytes(), output, scratch);
     } finally {
       leaveRoomForTheRival(policy);
     }

@@ -1,13 +1,13 @@
 package dev.upsweep.benchmarks;
 
-import java.util.function.Supplier;
-import dev.upsweep.Pending;
-import dev.upsweep.Graph;
 import dev.upsweep.DType;
+import dev.upsweep.Graph;
+import dev.upsweep.Pending;
 import dev.upsweep.Policy;
 import dev.upsweep.Sort;
 import dev.upsweep.Vec;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Makes one workload's inputs on the device, and counts their bytes. */
 final class Data {

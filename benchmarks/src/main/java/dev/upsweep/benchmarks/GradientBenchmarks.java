@@ -93,12 +93,14 @@ record GradientBenchmarks(Timing timing, Table table) {
             double forward = timing.device(Timing.repeats(size), () -> (Result) model.run(p, x));
             // A pass is much host code, which the JIT has to compile first.
             double backward =
-                timing.warmedLonger(10).device(
-                    Timing.repeats(size),
-                    () -> {
-                      tape.backward(output, seed);
-                      return p.timestamp();
-                    });
+                timing
+                    .warmedLonger(10)
+                    .device(
+                        Timing.repeats(size),
+                        () -> {
+                          tape.backward(output, seed);
+                          return p.timestamp();
+                        });
             boolean hasTarget = size == Target.SIZE;
             table.row(
                 "gradient of " + name,

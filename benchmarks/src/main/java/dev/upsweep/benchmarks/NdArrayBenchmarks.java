@@ -81,7 +81,8 @@ record NdArrayBenchmarks(Timing timing, Table table) {
 
             MutableVec<Float> out = p.allocate(DType.F32, size);
             double copy = timing.device(Timing.repeats(size), () -> Transform.copy(p, items, out));
-            double ours = timing.warmedLonger(10).device(Timing.repeats(size), () -> call.apply(p, xs));
+            double ours =
+                timing.warmedLonger(10).device(Timing.repeats(size), () -> call.apply(p, xs));
             double share = (size + result.size()) / ours / (2.0 * size / copy);
             boolean hasTarget = size == Target.SIZE;
             table.row(

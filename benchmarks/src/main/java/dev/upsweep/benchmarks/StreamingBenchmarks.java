@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoubleSupplier;
 import java.util.regex.Pattern;
-import java.util.stream.DoubleStream;
 
 /** Times sums and sorts of eight times as much data as the device may hold, and prints Markdown. */
 public final class StreamingBenchmarks {
@@ -36,7 +35,7 @@ public final class StreamingBenchmarks {
   private static final String METHOD =
       """
       %s uniform ints on the host, under a limit of an eighth of their size. Wall times: ours are
-      medians of %d runs after one more, and the JDK's is the least of as many, on %d cores. A sum
+      medians of %d runs after one more, and the JDK's is of one long run on %d cores. A sum
       is beside an upload from pinned memory that is made without the limit. The file is in the
       page cache. Every run's output is checked against the JDK's.
       """;
@@ -123,8 +122,7 @@ public final class StreamingBenchmarks {
 
   private void sorts() {
     int[] work = new int[items.length];
-    DoubleSupplier jdkSort = () -> fromUnsorted(work, () -> Arrays.parallelSort(work));
-    double jdk = DoubleStream.generate(jdkSort).limit(repeats).min().orElseThrow();
+    double jdk = fromUnsorted(work, () -> Arrays.parallelSort(work));
     long expected = Checksum.of(work);
 
     DoubleSupplier inPlace =

@@ -33,12 +33,7 @@ public final class AxisCalls {
           "axis %d is empty, so its lines have no least or greatest item".formatted(axis));
     }
     // A line's first item serves as its init, since counting it twice changes nothing.
-    return reduce(
-        policy,
-        xs,
-        axis,
-        op,
-        lines -> lines.items().at(lines.firsts(1, 1)));
+    return reduce(policy, xs, axis, op, lines -> lines.items().at(lines.firsts(1, 1)));
   }
 
   public static <T> NdArray<T> reduce(StreamPolicy policy, Grid<T> xs, int axis, T init, Op<T> op) {

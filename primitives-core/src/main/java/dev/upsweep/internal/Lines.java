@@ -49,7 +49,8 @@ record Lines(Node items, long outer, long length, long inner) {
     long height = length;
     long width = inner;
     return places(groups)
-        .map((Place place) -> (place.outer() * height + place.row() * rows) * width + place.inner());
+        .map(
+            (Place place) -> (place.outer() * height + place.row() * rows) * width + place.inner());
   }
 
   /** For each place, its line's item in a row, or in the nearest row that there is. */

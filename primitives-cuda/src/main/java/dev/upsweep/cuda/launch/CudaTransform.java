@@ -50,7 +50,8 @@ final class CudaTransform {
     // A store should be at most 16 bytes a thread, or it would write half sectors.
     boolean wide = stored.stream().anyMatch(type -> type.bytes() == Long.BYTES);
     Tiling tiling = Tiling.of(KERNELS.get(wide ? "transform_by2" : "transform_by4"));
-    // Actions and gathers load one item at a time, so neighbouring indices go to neighbouring lanes.
+    // Actions and gathers load one item at a time, so neighbouring indices go to neighbouring
+    // lanes.
     if (out.isEmpty()
         || gathersMany(items.program())
         || !tiling.canInline(Weights.instructions(items.program()) + 2L * out.size(), 0)) {

@@ -9,24 +9,17 @@ import java.util.concurrent.TimeUnit;
  * Moves host data to and from the device through pooled pinned chunks. It is thread-safe.
  *
  * <p>Handing the driver a heap array would be several times slower, and would hold off the garbage
- * collector for the whole copy. Memory is pinned only as it is needed, 208 MiB at most. A transfer
+ * collector for the whole copy. Memory is pinned only as it is needed, 104 MiB at most. A transfer
  * cannot be captured in a graph, since its chunks are reused.
  *
  * <p>If a transfer fails, with the driver's exception or the callback's own, part of it may have
  * been written. Either way, no callback is still running once the call has ended.
  */
 public final class HostTransfer implements AutoCloseable {
-  private static final int MOST_WORKERS = 15;
-
-  /** Chunks in hand beyond one a worker, so that the device always has one to copy. */
-  private static final int SPARE_CHUNKS = 16;
-
-  /** Up to here, smaller chunks spread the work over more threads and pin less. */
-  private static final long LARGEST_MEDIUM_TRANSFER = 32 << 20;
+  private static final int MOST_WORKERS = Pipeline.WINDOW / 2;
 
   private final Driver driver;
   private final ChunkPool small;
-  private final ChunkPool medium;
   private final ChunkPool large;
   private final ThreadPoolExecutor workers;
 
@@ -39,8 +32,8 @@ public final class HostTransfer implements AutoCloseable {
   HostTransfer(Driver driver, int threads) {
     this.driver = driver;
     small = new ChunkPool(driver, 64 << 10, 128);
-    medium = new ChunkPool(driver, 1 << 20, 40);
-    large = new ChunkPool(driver, 2 << 20, 80);
+    // Two of these fit a core's cache. Smaller ones would wait for the driver's calls.
+    large = new ChunkPool(driver, 1 << 20, 4 * Pipeline.WINDOW);
     // A piece that is rejected, after close, is left to the thread that is waiting for it.
     workers =
         new ThreadPoolExecutor(
@@ -78,7 +71,6 @@ public final class HostTransfer implements AutoCloseable {
     workers.shutdown();
     Failures failures = new Failures();
     small.close(failures);
-    medium.close(failures);
     large.close(failures);
     failures.throwFirst();
   }
@@ -87,10 +79,8 @@ public final class HostTransfer implements AutoCloseable {
     if (bytes < 0) {
       throw new IllegalArgumentException("Cannot transfer " + bytes + " bytes");
     }
-    ChunkPool pool =
-        bytes <= small.chunkBytes() ? small : bytes <= LARGEST_MEDIUM_TRANSFER ? medium : large;
-    int window = workers.getCorePoolSize() + SPARE_CHUNKS;
-    return new Pipeline(driver, pool, workers, window, deviceAddress, bytes, stream, access);
+    ChunkPool pool = bytes <= small.chunkBytes() ? small : large;
+    return new Pipeline(driver, pool, workers, deviceAddress, bytes, stream, access);
   }
 
   private static Thread newWorker(Runnable task) {

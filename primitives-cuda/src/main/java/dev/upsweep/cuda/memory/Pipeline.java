@@ -4,8 +4,10 @@ import dev.upsweep.cuda.driver.Driver;
 import dev.upsweep.cuda.memory.ChunkPool.Chunk;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -13,16 +15,22 @@ import org.jspecify.annotations.Nullable;
  * One transfer, cut into pieces so that the host works on some while the device copies others.
  *
  * <p>The calling thread makes every driver call, and workers only run the callback. So no stalled
- * stream can hold a worker, and the per-thread default stream means the caller's.
+ * stream can hold a worker, and the per-thread default stream means the caller's. A few chunks are
+ * used over and over, each by one {@link Lane}, which spares the host's memory half of its traffic.
  */
 final class Pipeline {
   /** A piece that takes longer, such as one of a mapped file, is not worth a core's polling. */
   private static final long POLLING_NANOS = 5_000_000;
 
+  /** Two for each of the most lanes: one with the worker, and one with the device. */
+  static final int WINDOW = 24;
+
+  private static final int FEW_WORKERS = 6;
+
   private final Driver driver;
   private final ChunkPool pool;
-  private final Executor workers;
-  private final int window;
+  private final ThreadPoolExecutor workers;
+  private final List<Lane> lanes = new ArrayList<>();
   private final long deviceAddress;
   private final long bytes;
   private final long stream;
@@ -34,12 +42,10 @@ final class Pipeline {
   private final ArrayDeque<Piece> onDevice = new ArrayDeque<>();
   private long nextOffset;
 
-  /** At most {@code window} chunks are in hand at a time. */
   Pipeline(
       Driver driver,
       ChunkPool pool,
-      Executor workers,
-      int window,
+      ThreadPoolExecutor workers,
       long deviceAddress,
       long bytes,
       long stream,
@@ -47,7 +53,6 @@ final class Pipeline {
     this.driver = driver;
     this.pool = pool;
     this.workers = workers;
-    this.window = window;
     this.deviceAddress = deviceAddress;
     this.bytes = bytes;
     this.stream = stream;
@@ -63,10 +68,13 @@ final class Pipeline {
           filled.throwFailure();
           queueCopy(deviceAddress + filled.offset, filled.chunk.address(), filled);
           onHost.remove(filled);
-          pool.releaseAfterEvent(owner, filled.chunk);
+          onDevice.addLast(filled);
           continue;
         }
-        Piece next = nextPiece();
+        Piece next = inNewChunk();
+        if (next == null && nextOffset < bytes && oldestIsCopied()) {
+          next = after(onDevice.removeFirst());
+        }
         if (next != null) {
           onHost.addLast(next);
           next.startAccess();
@@ -75,7 +83,7 @@ final class Pipeline {
         }
       }
     } finally {
-      abandonRest();
+      handBackRest();
     }
   }
 
@@ -86,25 +94,35 @@ final class Pipeline {
         if (emptied != null) {
           emptied.throwFailure();
           onHost.remove(emptied);
-          pool.release(owner, emptied.chunk);
-          continue;
+          if (nextOffset == bytes) {
+            pool.release(owner, emptied.chunk);
+            continue;
+          }
         }
-        Piece next = nextPiece();
+        Piece next = emptied != null ? after(emptied) : inNewChunk();
         if (next != null) {
           onHost.addLast(next); // So that it is handed back if the copy cannot be queued.
           queueCopy(next.chunk.address(), deviceAddress + next.offset, next);
           onDevice.addLast(onHost.removeLast());
-        } else if (onDevice.isEmpty()) {
-          giveWay();
-        } else {
-          driver.synchronizeEvent(onDevice.getFirst().chunk.event());
+        } else if (oldestIsCopied()) {
           onHost.addLast(onDevice.removeFirst());
           onHost.getLast().startAccess();
+        } else {
+          giveWay();
         }
       }
     } finally {
-      abandonRest();
+      handBackRest();
     }
+  }
+
+  /** Waits for the oldest copy if the host has nothing else to do. */
+  private boolean oldestIsCopied() {
+    if (onHost.isEmpty()) {
+      driver.synchronizeEvent(onDevice.getFirst().chunk.event());
+      return true;
+    }
+    return !onDevice.isEmpty() && driver.queryEvent(onDevice.getFirst().chunk.event());
   }
 
   private @Nullable Piece anyAccessed() {
@@ -117,33 +135,44 @@ final class Pipeline {
   }
 
   /**
-   * Does the oldest piece if no worker has. It does not wait for that piece, as workers would stand
-   * idle while the device hands chunks back.
+   * Does the oldest piece if it has no worker, or if workers are few. Where they are many, they
+   * would stand idle meanwhile, for want of chunks.
    */
   @SuppressWarnings("ThreadPriorityCheck")
   private void giveWay() {
     Piece oldest = onHost.getFirst();
-    oldest.run();
+    if (!oldest.lane.hasWorker() || workers.getCorePoolSize() < FEW_WORKERS) {
+      oldest.run();
+    }
     if (System.nanoTime() - oldest.started < POLLING_NANOS) {
       Thread.yield();
     } else {
+      oldest.run();
       oldest.accessed.join();
     }
   }
 
   /** Returns null if there is none, or if those in hand have to make progress first. */
-  private @Nullable Piece nextPiece() {
+  private @Nullable Piece inNewChunk() {
     int inHand = onHost.size() + onDevice.size();
-    if (nextOffset == bytes || inHand == window) {
+    if (nextOffset == bytes || inHand == WINDOW) {
       return null;
+    }
+    if (inHand == lanes.size() && inHand < workers.getCorePoolSize()) {
+      lanes.add(new Lane(workers));
     }
     Chunk chunk = inHand == 0 ? pool.acquire(owner) : pool.tryAcquire(owner);
-    if (chunk == null) {
-      return null;
-    }
-    Piece piece =
-        new Piece(chunk, nextOffset, (int) Math.min(pool.chunkBytes(), bytes - nextOffset));
-    nextOffset += piece.length;
+    return chunk == null ? null : nextPiece(chunk, lanes.get(inHand % lanes.size()));
+  }
+
+  private Piece after(Piece ended) {
+    return nextPiece(ended.chunk, ended.lane);
+  }
+
+  private Piece nextPiece(Chunk chunk, Lane lane) {
+    int length = (int) Math.min(pool.chunkBytes(), bytes - nextOffset);
+    Piece piece = new Piece(chunk, lane, nextOffset, length);
+    nextOffset += length;
     return piece;
   }
 
@@ -158,8 +187,9 @@ final class Pipeline {
     }
   }
 
-  /** After a failure: no callback may outlive the call, and every chunk goes back. */
-  private void abandonRest() {
+  /** Even after a failure, no callback may outlive the call, and every chunk goes back. */
+  private void handBackRest() {
+    lanes.forEach(Lane::finish);
     onHost.forEach(Piece::cancelAccess);
     for (Piece piece : onHost) {
       piece.accessed.join();
@@ -173,6 +203,7 @@ final class Pipeline {
   /** A chunk's worth of the transfer. Whichever thread claims it first runs the callback. */
   private final class Piece implements Runnable {
     final Chunk chunk;
+    final Lane lane;
     final long offset;
     final int length;
     long started;
@@ -182,8 +213,9 @@ final class Pipeline {
 
     private final AtomicBoolean claimed = new AtomicBoolean();
 
-    Piece(Chunk chunk, long offset, int length) {
+    Piece(Chunk chunk, Lane lane, long offset, int length) {
       this.chunk = chunk;
+      this.lane = lane;
       this.offset = offset;
       this.length = length;
     }
@@ -191,7 +223,7 @@ final class Pipeline {
     void startAccess() {
       started = System.nanoTime();
       if (length < bytes) {
-        workers.execute(this);
+        lane.add(this);
       }
     }
 

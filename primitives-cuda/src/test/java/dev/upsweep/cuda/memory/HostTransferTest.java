@@ -36,7 +36,7 @@ class HostTransferTest {
   private final long stream = driver.createStream();
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 65_536, 65_537, MIB, MIB + 3, 32 * MIB, 32 * MIB + 1})
+  @ValueSource(ints = {0, 1, 65_536, 65_537, MIB, MIB + 3, 24 * MIB, 60 * MIB + 1})
   void bytesComeBackAsTheyWent(int size) {
     driver.moveBytes();
     assertRoundTrip(size, stream);
@@ -71,6 +71,29 @@ class HostTransferTest {
     assertThat(threads).hasSizeGreaterThanOrEqualTo(2).allMatch(Thread::isDaemon);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 4, 12})
+  void aLongTransferReusesAFewChunksAndLosesNoByte(int threads) {
+    driver.moveBytes();
+    long bytes = 80L * MIB;
+    long device = driver.allocate(bytes);
+    Set<Long> seen = ConcurrentHashMap.newKeySet();
+    try (HostTransfer own = new HostTransfer(driver, threads)) {
+      own.upload(device, bytes, stream, (offset, chunk) -> chunk.putLong(offset));
+      assertThat(driver.liveBytes(PINNED)).isLessThanOrEqualTo((long) Pipeline.WINDOW * MIB);
+      own.download(
+          device,
+          bytes,
+          stream,
+          (offset, chunk) -> {
+            assertThat(chunk.getLong()).isEqualTo(offset);
+            seen.add(offset);
+          });
+    }
+    assertThat(seen).hasSize(80);
+    assertHoldsNothing();
+  }
+
   @Test
   void offsetsGoPastFourGib() {
     long bytes = (5L << 30) + 8;
@@ -78,7 +101,7 @@ class HostTransferTest {
     transfer.upload(device, bytes, stream, IGNORE);
     List<FakeDriver.Call> copies = driver.calls("copy");
     assertThat(copies.stream().mapToLong(call -> call.arguments().get(2)).sum()).isEqualTo(bytes);
-    assertThat(copies.get(copies.size() - 1).arguments().get(0)).isEqualTo(device + (5L << 30));
+    assertThat(copies.stream().map(call -> call.arguments().get(0))).contains(device + (5L << 30));
   }
 
   @Test
@@ -112,7 +135,7 @@ class HostTransferTest {
     }
     transfer.upload(device, 400 * MIB, stream, IGNORE);
     transfer.download(device, 400 * MIB, stream, IGNORE);
-    assertThat(driver.liveBytes(PINNED)).isLessThanOrEqualTo(160 * MIB);
+    assertThat(driver.liveBytes(PINNED)).isLessThanOrEqualTo(96 * MIB);
     driver.release();
     stalled.forEach(Background::join);
   }
@@ -144,7 +167,7 @@ class HostTransferTest {
     }
     driver.release();
     callers.forEach(Background::join);
-    assertThat(driver.liveBytes(PINNED)).isLessThanOrEqualTo(40 * MIB);
+    assertThat(driver.liveBytes(PINNED)).isLessThanOrEqualTo(96 * MIB);
     assertClosesClean();
   }
 
