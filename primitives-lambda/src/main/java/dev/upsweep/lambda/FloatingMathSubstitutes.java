@@ -15,12 +15,13 @@ final class FloatingMathSubstitutes {
     return (long) (x - floor >= 0.5 ? floor + 1 : floor);
   }
 
+  // Rounding keeps a zero or a NaN as it is, and unlike x itself has no slope.
   static float signum(float x) {
-    return x > 0 ? 1 : x < 0 ? -1 : x;
+    return x > 0 ? 1 : x < 0 ? -1 : (float) Math.rint(x);
   }
 
   static double signum(double x) {
-    return x > 0 ? 1 : x < 0 ? -1 : x;
+    return x > 0 ? 1 : x < 0 ? -1 : Math.rint(x);
   }
 
   static float copySign(float magnitude, float sign) {
