@@ -42,6 +42,35 @@ public final class Atomic {
     return add(grid.data(), grid.layout().position(i, j, k, l), value);
   }
 
+  /**
+   * Adds to each component of a record of floats and doubles, and returns a record of what they
+   * were. Each addition is indivisible, but the whole is not: other updates may fall between them.
+   */
+  public static <R extends Record> R add(MutableVec<R> target, long index, R value) {
+    return Updates.addToEach(target, index, value);
+  }
+
+  public static <R extends Record> R add(NdArray<R> target, long i, R value) {
+    Grid<R> grid = Grid.of(target, "target");
+    return add(grid.data(), grid.layout().position(i), value);
+  }
+
+  public static <R extends Record> R add(NdArray<R> target, long i, long j, R value) {
+    Grid<R> grid = Grid.of(target, "target");
+    return add(grid.data(), grid.layout().position(i, j), value);
+  }
+
+  public static <R extends Record> R add(NdArray<R> target, long i, long j, long k, R value) {
+    Grid<R> grid = Grid.of(target, "target");
+    return add(grid.data(), grid.layout().position(i, j, k), value);
+  }
+
+  public static <R extends Record> R add(
+      NdArray<R> target, long i, long j, long k, long l, R value) {
+    Grid<R> grid = Grid.of(target, "target");
+    return add(grid.data(), grid.layout().position(i, j, k, l), value);
+  }
+
   /** Subtracts from an element. */
   public static <T extends Number> T subtract(MutableVec<T> target, long index, T value) {
     return Updates.subtract(target, index, value);

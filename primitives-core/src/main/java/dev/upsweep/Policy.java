@@ -115,6 +115,14 @@ public sealed interface Policy permits Scope, StreamPolicy {
    */
   Policy cancelWhen(BooleanSupplier cancelled);
 
+  /**
+   * This policy, on which a NaN or an infinity fails a call, forward or backward, with an {@link
+   * ArithmeticException} that names the vector, the index and the source line. It checks what
+   * copies, reductions, scans, scatters and actions load, store and add. Calls that only order,
+   * choose or count items may let one pass.
+   */
+  Policy withFiniteCheck();
+
   /** This policy, owning what is made through it until it is closed. */
   Scope scope();
 

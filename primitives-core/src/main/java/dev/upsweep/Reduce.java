@@ -2,7 +2,9 @@ package dev.upsweep;
 
 import dev.upsweep.internal.Destination;
 import dev.upsweep.internal.Extrema;
+import dev.upsweep.internal.FiniteCheck;
 import dev.upsweep.internal.MemoryView;
+import dev.upsweep.internal.Node;
 import dev.upsweep.internal.Reductions;
 import dev.upsweep.internal.Runs;
 import dev.upsweep.internal.SegmentedReductions;
@@ -13,6 +15,7 @@ import dev.upsweep.internal.TapedReductions;
 import dev.upsweep.internal.TapedWrites;
 import dev.upsweep.internal.View;
 import dev.upsweep.spi.BuiltIn;
+import java.util.List;
 
 /**
  * Combines a vector into one value, over one fixed tree, so floats give the same bits on every
@@ -143,12 +146,22 @@ public final class Reduce {
   /** The first key of each run of equal keys, and the run's values combined. */
   public static <K, V> Pairs<K, V> byRuns(Policy p, Vec<K> keys, Vec<V> values, Op<V> op) {
     return Streamable.inOnePiece(
-        p, "Reduce.byRuns", policy -> Runs.totals(policy, View.pairs(keys, values), op));
+        p,
+        "Reduce.byRuns",
+        policy ->
+            FiniteCheck.results(policy, Runs.totals(policy, pairs(policy, keys, values), op)));
   }
 
   /** As {@link #byRuns} after a stable sort by key: each distinct key once, ascending. */
   public static <K, V> Pairs<K, V> grouped(Policy p, Vec<K> keys, Vec<V> values, Op<V> op) {
     return Streamable.inOnePiece(
-        p, "Reduce.grouped", policy -> Runs.grouped(policy, View.pairs(keys, values), op));
+        p,
+        "Reduce.grouped",
+        policy ->
+            FiniteCheck.results(policy, Runs.grouped(policy, pairs(policy, keys, values), op)));
+  }
+
+  private static List<Node> pairs(StreamPolicy policy, Vec<?> keys, Vec<?> values) {
+    return FiniteCheck.operands(policy, View.pairs(keys, values), 1);
   }
 }

@@ -2,6 +2,7 @@ package dev.upsweep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.upsweep.internal.FiniteCheck;
 import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.Node;
 import dev.upsweep.internal.Scatters;
@@ -91,9 +92,10 @@ public final class Scatter {
       return TapedWrites.set(p, inputs, target);
     }
     StreamPolicy policy = StreamPolicy.of(p);
+    List<Node> checked = FiniteCheck.operands(policy, inputs, 0);
     return ordered
-        ? Scatters.set(policy, inputs, target)
-        : UnorderedScatters.set(policy, inputs, target);
+        ? Scatters.set(policy, checked, target)
+        : UnorderedScatters.set(policy, checked, target);
   }
 
   private static <T> Pending update(
@@ -103,9 +105,10 @@ public final class Scatter {
       return TapedWrites.combine(p, inputs, op, target, on -> update(on, inputs, op, out, ordered));
     }
     StreamPolicy policy = StreamPolicy.of(p);
+    List<Node> checked = FiniteCheck.operands(policy, inputs, 0);
     return ordered
-        ? Scatters.combine(policy, inputs, op, target)
-        : UnorderedScatters.combine(policy, inputs, op, target);
+        ? Scatters.combine(policy, checked, op, target)
+        : UnorderedScatters.combine(policy, checked, op, target);
   }
 
   private static List<Node> inputs(Vec<?> xs, Vec<?> indices) {

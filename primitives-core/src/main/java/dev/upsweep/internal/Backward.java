@@ -216,7 +216,8 @@ final class Backward {
                     /* combinesInit= */ false)));
   }
 
-  private void add(Node stored, Positions at, Gradient gradient) {
+  private void add(Node stored, Positions at, Gradient terms) {
+    Gradient gradient = FiniteCheck.terms(steps.policy(), terms, stored, at);
     if (at.step() == 0) {
       add(stored, Positions.all(Extent.ONE).through(at.offset(), 1), total(gradient));
     } else if (at.base() == null) {

@@ -10,11 +10,16 @@ record CallSite(String call, String place) {
 
   static CallSite here() {
     List<StackTraceElement> frames = List.of(new Throwable().getStackTrace());
+    StackTraceElement api = frames.get(0);
     int user = 1;
-    while (user < frames.size() - 1 && LIBRARY.matcher(frames.get(user).getClassName()).matches()) {
-      user++;
+    for (; user < frames.size() - 1; user++) {
+      String type = frames.get(user).getClassName();
+      if (LIBRARY.matcher(type).matches()) {
+        api = frames.get(user);
+      } else if (!type.startsWith("java.util.")) {
+        break;
+      }
     }
-    StackTraceElement api = frames.get(user - 1);
     String owner = api.getClassName().substring(api.getClassName().lastIndexOf('.') + 1);
     return new CallSite(
         (owner.endsWith("Policy") ? "" : owner + ".") + api.getMethodName(),

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param verifier what checks its commands
  * @param log where its commands' failures go instead of the scope's or the stream's
  * @param journal where its calls are recorded, if it is a tape's
+ * @param finite the check of its floats, if it has one
  */
 record Context(
     StreamHandle stream,
@@ -24,50 +25,61 @@ record Context(
     @Nullable Verifier verifier,
     Supervision supervision,
     @Nullable FailureLog log,
-    @Nullable Journal journal) {
+    @Nullable Journal journal,
+    @Nullable FiniteCheck finite) {
   static Context of(StreamHandle stream) {
-    return new Context(stream, List.of(), null, null, null, null, Supervision.NONE, null, null);
+    return new Context(
+        stream, List.of(), null, null, null, null, Supervision.NONE, null, null, null);
   }
 
   Context on(StreamHandle other) {
     return new Context(
-        other, after, allocator, owner, recorder, verifier, supervision, log, journal);
+        other, after, allocator, owner, recorder, verifier, supervision, log, journal, finite);
   }
 
   Context after(List<Marker> markers) {
     return new Context(
-        stream, markers, allocator, owner, recorder, verifier, supervision, log, journal);
+        stream, markers, allocator, owner, recorder, verifier, supervision, log, journal, finite);
   }
 
   Context allocatingFrom(Allocator other) {
-    return new Context(stream, after, other, owner, recorder, verifier, supervision, log, journal);
+    return new Context(
+        stream, after, other, owner, recorder, verifier, supervision, log, journal, finite);
   }
 
   Context ownedBy(Owner other) {
     return new Context(
-        stream, after, allocator, other, recorder, verifier, supervision, log, journal);
+        stream, after, allocator, other, recorder, verifier, supervision, log, journal, finite);
   }
 
   Context recordedBy(Recorder other) {
-    return new Context(stream, after, allocator, owner, other, verifier, supervision, log, journal);
+    return new Context(
+        stream, after, allocator, owner, other, verifier, supervision, log, journal, finite);
   }
 
   Context verifiedBy(@Nullable Verifier other) {
-    return new Context(stream, after, allocator, owner, recorder, other, supervision, log, journal);
+    return new Context(
+        stream, after, allocator, owner, recorder, other, supervision, log, journal, finite);
   }
 
   Context supervisedBy(Supervision other) {
-    return new Context(stream, after, allocator, owner, recorder, verifier, other, log, journal);
+    return new Context(
+        stream, after, allocator, owner, recorder, verifier, other, log, journal, finite);
   }
 
   Context loggingTo(FailureLog other) {
     return new Context(
-        stream, after, allocator, owner, recorder, verifier, supervision, other, journal);
+        stream, after, allocator, owner, recorder, verifier, supervision, other, journal, finite);
   }
 
   Context tapedBy(@Nullable Journal other) {
     return new Context(
-        stream, after, allocator, owner, recorder, verifier, supervision, log, other);
+        stream, after, allocator, owner, recorder, verifier, supervision, log, other, finite);
+  }
+
+  Context checkedBy(@Nullable FiniteCheck other) {
+    return new Context(
+        stream, after, allocator, owner, recorder, verifier, supervision, log, journal, other);
   }
 
   void requireOpen() {

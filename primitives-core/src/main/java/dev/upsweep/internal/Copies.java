@@ -37,8 +37,9 @@ public final class Copies {
   }
 
   /** Evaluates a node into a stored or placed one of the same Java type. */
-  public static Job copy(StreamPolicy policy, Node source, Node out) {
-    requireStorable(source.type(), out);
+  public static Job copy(StreamPolicy policy, Node view, Node out) {
+    requireStorable(view.type(), out);
+    Node source = FiniteCheck.stored(policy, view, out);
     if (out.isPlaced()) {
       return PlacedStores.copy(policy, source, out);
     }
@@ -60,7 +61,8 @@ public final class Copies {
   }
 
   /** Evaluates a node into new memory, which no scope owns yet. */
-  static Node copyOf(StreamPolicy policy, Node source) {
+  static Node copyOf(StreamPolicy policy, Node view) {
+    Node source = FiniteCheck.stored(policy, view, null);
     try (Call call = new Call(policy)) {
       Call.Span span = call.span(source.extent());
       Node out = call.create(source.type(), span);

@@ -66,6 +66,12 @@ public final class Destination {
     return this;
   }
 
+  /** Follows that step with the policy's finite check, if it has one. */
+  Destination checked(StreamPolicy policy) {
+    job = FiniteCheck.results(policy, given == null ? node() : given, requireNonNull(job));
+    return this;
+  }
+
   /** The new memory, which no scope owns yet. */
   Node node() {
     return requireNonNull(created);

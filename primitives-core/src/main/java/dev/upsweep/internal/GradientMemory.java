@@ -65,6 +65,7 @@ final class GradientMemory implements AutoCloseable {
 
   /** Takes over whole columns, for leaves that had none. */
   void put(Node memory, Gradient more) {
+    FiniteCheck.name(policy, more, memory);
     columns.merge(Stamp.key(memory), more, Gradient::plus);
   }
 

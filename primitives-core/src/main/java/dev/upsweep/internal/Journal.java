@@ -107,7 +107,8 @@ final class Journal {
     return Node.stored(memory.base().memory().handle(), Extent.of(memory.allocation().size()));
   }
 
-  void backward(StreamPolicy policy, Node output, Gradient seed) {
+  void backward(StreamPolicy plain, Node output, Gradient seed) {
+    StreamPolicy policy = FiniteCheck.forPass(plain);
     Trace last = trace(List.of(output));
     if (!last.isActive(output)) {
       throw new IllegalArgumentException(
@@ -118,6 +119,7 @@ final class Journal {
     try (GradientMemory flowing = new GradientMemory(policy)) {
       run(new Entry(last, back -> back.push(output, seed)), flowing, found);
       for (int i = entries.size() - 1; i >= 0; i--) {
+        FiniteCheck.reversing(policy, entries.get(i).trace().site());
         run(entries.get(i), flowing, found);
       }
     } catch (RuntimeException | Error e) {

@@ -91,15 +91,17 @@ public final class Reductions {
     try (Call call = new Call(policy)) {
       Operator operator = Operators.bind(call, op, items.type());
       Call.Span span = call.span(items.extent());
-      Program program = call.read(span, items);
-      return call.submit(
-          new Command.Reduce(
-              program,
-              span.length(),
-              operator,
-              Node.boxed(start),
-              /* combinesInit= */ true,
-              call.write(out, ONE)));
+      Program program = call.read(span, FiniteCheck.operands(policy, items));
+      Job job =
+          call.submit(
+              new Command.Reduce(
+                  program,
+                  span.length(),
+                  operator,
+                  Node.boxed(start),
+                  /* combinesInit= */ true,
+                  call.write(out, ONE)));
+      return FiniteCheck.results(policy, out, job);
     }
   }
 
@@ -111,6 +113,19 @@ public final class Reductions {
 
   /** The reduction in new memory, which no scope owns yet. It does not stream. */
   static Node reduce(StreamPolicy policy, Node items, Op<?> op, long[] init, boolean combinesInit) {
+    Node total = run(policy, FiniteCheck.operands(policy, items), op, init, combinesInit);
+    if (!FiniteCheck.isOn(policy) || Gradient.floats(total.type()).isEmpty()) {
+      return total;
+    }
+    // Unlike a copy, a reduction of the one item brings it to the host.
+    try (Composition steps = new Composition(policy)) {
+      Node checked = FiniteCheck.result(policy, steps.temporary(total));
+      return run(policy, checked, op, init, /* combinesInit= */ false);
+    }
+  }
+
+  private static Node run(
+      StreamPolicy policy, Node items, Op<?> op, long[] init, boolean combinesInit) {
     try (Call call = new Call(policy)) {
       Operator operator = Operators.bind(call, op, items.type());
       Call.Span span = call.span(items.extent());

@@ -43,10 +43,12 @@ public final class Scans {
     try (Call call = new Call(policy)) {
       Operator operator = Operators.bind(call, op, items.type());
       Call.Span span = call.span(items.extent());
-      Program program = call.read(span, items);
+      Program program = call.read(span, FiniteCheck.operands(policy, items));
       Program start = call.readOne(init);
       Node out = call.create(items.type(), span);
-      call.submit(new Command.Scan(program, span.length(), operator, start, Call.columns(out)));
+      Job job =
+          call.submit(new Command.Scan(program, span.length(), operator, start, Call.columns(out)));
+      FiniteCheck.results(policy, out, job);
       return policy.publish(call.keep(out));
     }
   }
@@ -67,10 +69,12 @@ public final class Scans {
     try (Call call = new Call(policy)) {
       Operator operator = Operators.bind(call, op, items.type());
       Call.Span span = call.span(extent);
-      Program program = call.read(span, items);
-      return call.submit(
-          new Command.Scan(
-              program, span.length(), operator, call.readOne(start), call.write(out, span)));
+      Program program = call.read(span, FiniteCheck.operands(policy, items));
+      Job job =
+          call.submit(
+              new Command.Scan(
+                  program, span.length(), operator, call.readOne(start), call.write(out, span)));
+      return FiniteCheck.results(policy, out, job);
     }
   }
 }

@@ -28,15 +28,16 @@ public final class SegmentedReductions {
       Call.Span span = call.span(items.extent());
       Call.Span segments = call.span(to.fit(boundaries.segments()));
       return to.submit(
-          steps,
-          call,
-          new Command.SegmentedReduce(
-              call.read(span, items),
-              span.length(),
-              boundaries.bind(steps, call, segments, span),
-              operator,
-              call.read(segments, inits),
-              to.apart(call, items.type(), segments)));
+              steps,
+              call,
+              new Command.SegmentedReduce(
+                  call.read(span, FiniteCheck.operands(steps.policy(), items)),
+                  span.length(),
+                  boundaries.bind(steps, call, segments, span),
+                  operator,
+                  call.read(segments, inits),
+                  to.apart(call, items.type(), segments)))
+          .checked(steps.policy());
     }
   }
 }

@@ -30,17 +30,18 @@ public final class SegmentedScans {
       Operator operator = Operators.bind(call, op, type);
       Node heads = segments.heads(steps, operands.extent());
       Call.Span span = call.span(extent);
-      Program items = call.read(span, List.of(operands, heads));
+      Program items = call.read(span, List.of(FiniteCheck.operands(policy, operands), heads));
       return to.submit(
-          steps,
-          call,
-          new Command.SegmentedScan(
-              items,
-              span.length(),
-              segments.period(),
-              operator,
-              call.readOne(start),
-              to.inStep(call, type, span)));
+              steps,
+              call,
+              new Command.SegmentedScan(
+                  items,
+                  span.length(),
+                  segments.period(),
+                  operator,
+                  call.readOne(start),
+                  to.inStep(call, type, span)))
+          .checked(policy);
     }
   }
 }

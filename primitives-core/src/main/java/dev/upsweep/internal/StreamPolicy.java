@@ -147,7 +147,8 @@ public sealed class StreamPolicy implements Policy permits ScopedPolicy {
   @Override
   public final <T> CompletableFuture<Vec<T>> download(Vec<T> source) {
     context.requireLive("a download");
-    return Readers.later(untaped(this), View.node(source, "source"), View.Lazy::new);
+    return Readers.later(
+        untaped(this).checkedBy(null), View.node(source, "source"), View.Lazy::new);
   }
 
   /** Hands new memory to the program, under this policy's scope. */
@@ -214,6 +215,16 @@ public sealed class StreamPolicy implements Policy permits ScopedPolicy {
       @Nullable Consumer<Progress> listener, @Nullable BooleanSupplier cancelled) {
     context.requireOpen();
     return new StreamPolicy(context.supervisedBy(new Supervision(listener, cancelled)));
+  }
+
+  @Override
+  public final Policy withFiniteCheck() {
+    context.requireOpen();
+    return checkedBy(new FiniteCheck());
+  }
+
+  final StreamPolicy checkedBy(@Nullable FiniteCheck check) {
+    return new StreamPolicy(context.checkedBy(check));
   }
 
   /** Caps the device's default allocator. */

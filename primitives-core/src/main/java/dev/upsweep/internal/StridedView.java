@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Memory at one stride, which backends read and write directly. */
 final class StridedView<T> extends MemoryView<T> implements IntrinsicVec<T> {
-  /** The columns of a record of floats, from one of them on. */
-  record FloatColumns(StridedView<Float> first, @Nullable FloatColumns rest) {}
+  /** The columns of a record of floats and doubles, from one of them on. */
+  record FloatColumns(StridedView<Number> first, @Nullable FloatColumns rest) {}
 
   // The translator sees only Java types. These fields tell it more, since it follows only the
   // branch that a test for null takes.
@@ -17,6 +17,9 @@ final class StridedView<T> extends MemoryView<T> implements IntrinsicVec<T> {
   /** The type, if it is too narrow for any atomic instruction but an exchange. */
   final @Nullable Storage narrow;
 
+  final @Nullable FloatColumns columns;
+
+  /** The same, if none of them holds doubles. */
   final @Nullable FloatColumns floatColumns;
 
   StridedView(Node node, Handle handle, boolean closes) {
@@ -25,14 +28,15 @@ final class StridedView<T> extends MemoryView<T> implements IntrinsicVec<T> {
     List<Storage> leaves = type.leaves();
     narrow = leaves.get(0).bytes() < Integer.BYTES ? leaves.get(0) : null;
     FloatColumns columns = null;
-    if (type.isRecord() && leaves.stream().allMatch(leaf -> leaf == Storage.F32)) {
+    if (type.isRecord() && leaves.stream().allMatch(leaf -> leaf.kind().isFloating())) {
       for (int leaf = leaves.size() - 1; leaf >= 0; leaf--) {
         columns =
             new FloatColumns(
                 new StridedView<>(node.component(leaf), handle, /* closes= */ false), columns);
       }
     }
-    floatColumns = columns;
+    this.columns = columns;
+    floatColumns = columns == null || leaves.contains(Storage.F64) ? null : columns;
   }
 
   @Override

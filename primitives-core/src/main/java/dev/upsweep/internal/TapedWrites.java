@@ -106,7 +106,8 @@ public final class TapedWrites {
   public static Pending set(Policy p, List<Node> inputs, Node out) {
     Node items = inputs.get(0);
     TapedCall call = new TapedCall(p, List.of(items), List.of(out));
-    Function<Policy, Pending> run = on -> Scatters.set(StreamPolicy.of(on), inputs, out);
+    Function<Policy, Pending> run =
+        on -> Scatters.set(StreamPolicy.of(on), FiniteCheck.operands(call.plain(), inputs, 0), out);
     if (!call.isRecorded()) {
       return run.apply(call.plain());
     }

@@ -23,7 +23,7 @@ public final class Transforms {
   }
 
   static Job forEach(StreamPolicy policy, Extent extent, IndexAction action) {
-    UserFunction function = UserFunction.ofAction(action);
+    UserFunction function = FiniteCheck.action(policy, UserFunction.ofAction(action));
     try (Call call = new Call(policy)) {
       Program.Builder program = new Program.Builder();
       program.add(

@@ -129,8 +129,13 @@ public final class UnorderedScatters {
     try (Call call = new Call(policy)) {
       Call.Span span = call.span(pairs.get(0).extent());
       Program.Builder program = new Program.Builder();
-      List<Integer> pair = program.inline(call.read(span, pairs), Program.INDEX);
-      program.add(new Step.Call(call.bind(action)), pair, Step.ALWAYS, List.of());
+      List<Integer> pair =
+          program.inline(call.read(span, FiniteCheck.loads(policy, pairs)), Program.INDEX);
+      program.add(
+          new Step.Call(call.bind(FiniteCheck.action(policy, action))),
+          pair,
+          Step.ALWAYS,
+          List.of());
       return call.submit(new Command.Transform(program.build(List.of()), span.length(), List.of()));
     }
   }

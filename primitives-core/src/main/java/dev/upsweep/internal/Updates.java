@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Ops;
+import dev.upsweep.lambda.Records;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,11 +46,22 @@ public final class Updates {
     if (columns == null) {
       throw new IllegalArgumentException("addToComponent needs records that hold only floats");
     }
-    return addToColumn(columns, 0, component, position(target, index), value);
+    return (Float) addToColumn(columns, 0, component, position(target, index), value);
   }
 
-  private static float addToColumn(
-      StridedView.@Nullable FloatColumns columns, int first, int wanted, long at, float value) {
+  public static <R extends Record> R addToEach(MutableVec<R> target, long index, R value) {
+    StridedView.FloatColumns columns = memory(target).columns;
+    if (columns == null) {
+      throw new IllegalArgumentException(
+          "Atomic.add needs numbers, or records that hold only floats and doubles");
+    }
+    long at = position(target, index);
+    return Records.mapLeaves(
+        value, (leaf, term) -> addToColumn(columns, 0, leaf, at, (Number) term));
+  }
+
+  private static Number addToColumn(
+      StridedView.@Nullable FloatColumns columns, int first, int wanted, long at, Number value) {
     if (columns == null) {
       throw new IndexOutOfBoundsException(
           "Component " + wanted + " out of bounds for a record of " + first + " floats");

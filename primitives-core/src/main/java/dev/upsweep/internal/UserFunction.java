@@ -19,6 +19,7 @@ import dev.upsweep.lambda.UntranslatableException;
 import dev.upsweep.lambda.ValueType;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.Storage;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
@@ -50,6 +51,11 @@ record UserFunction(
           @Override
           public ValueType elementType(Object sequence) {
             return ((View<?>) sequence).node().type().value();
+          }
+
+          @Override
+          public boolean holdsHalves(Object sequence) {
+            return ((View<?>) sequence).node().type() == ElementType.of(Storage.F16);
           }
 
           @Override

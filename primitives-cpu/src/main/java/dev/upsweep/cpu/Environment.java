@@ -1,11 +1,14 @@
 package dev.upsweep.cpu;
 
 import dev.upsweep.lambda.Closure;
+import dev.upsweep.lambda.FailureSite;
 import dev.upsweep.lambda.IrFunction;
+import dev.upsweep.lambda.Printer;
 import dev.upsweep.lambda.ValueType;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.host.Captures;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a function has captured, for one thread. Generated code calls it. */
@@ -18,12 +21,14 @@ final class Environment {
 
   private final BoundFunction function;
   private final IrFunction code;
+  private final List<FailureSite> sites;
   private BoundFunction.@Nullable Invoker java;
 
   Environment(BoundFunction function) {
     Closure closure = function.closure().get();
     this.function = function;
     code = closure.function();
+    sites = closure.sites();
     scalars = closure.scalars();
     sequences = new Sequence[function.captured().size()];
     Arrays.setAll(sequences, slot -> new Sequence(function.captured().get(slot)));
@@ -35,7 +40,11 @@ final class Environment {
   }
 
   RuntimeException failure(int site, long first, long second) {
-    return code.sites().get(site).toException(first, second);
+    return sites.get(site).toException(first, second);
+  }
+
+  void print(int line, long[] values) {
+    Printer.print(code.lines().get(line).with(values));
   }
 
   /** Calls the user's function itself, in place of code that is too long for the JVM to compile. */

@@ -139,9 +139,25 @@ final class FunctionCode implements LoopCode.Body {
         pushBits(store.values().get(leaf));
         code.call(Sequence.class, "set", "(JIJ)V");
       }
+    } else if (instruction instanceof Ir.Print print) {
+      print(print);
     } else {
       atomic((Ir.Atomic) instruction);
     }
+  }
+
+  private void print(Ir.Print print) {
+    code.loadReference(Bytecode.ENVIRONMENT);
+    code.push(function.lines().indexOf(print.line()));
+    code.push(print.values().size());
+    code.out.visitIntInsn(Opcodes.NEWARRAY, Opcodes.T_LONG);
+    for (int i = 0; i < print.values().size(); i++) {
+      code.out.visitInsn(Opcodes.DUP);
+      code.push(i);
+      pushBits(print.values().get(i));
+      code.out.visitInsn(Opcodes.LASTORE);
+    }
+    code.call(Environment.class, "print", "(I[J)V");
   }
 
   private void atomic(Ir.Atomic atomic) {

@@ -159,6 +159,8 @@ final class BranchFolder {
         List<Operand> values = inputs.subList(1, inputs.size());
         builder.add(
             new Ir.Atomic(old.result(), old.operation(), old.slot(), inputs.get(0), values));
+      } else if (instruction instanceof Ir.Print print) {
+        builder.add(new Ir.Print(print.line(), inputs));
       } else {
         builder.add(instruction);
       }

@@ -39,7 +39,10 @@ final class Calls {
     }
     Class<?> owner = Classes.resolve(context, method.owner());
     if (owner == Records.class && arguments.get(0) instanceof Aggregate record) {
-      return reconstruct(record);
+      return arguments.size() == 1 ? reconstruct(record) : mapLeaves(record, arguments.get(1));
+    }
+    if (owner == Printer.class) {
+      return Texts.print(compilation.builder, arguments.get(0));
     }
     if (compilation.captures.hasAtomics(owner)) {
       return compilation.sequences.update(
@@ -104,6 +107,23 @@ final class Calls {
     String descriptor = Type.getMethodDescriptor(Type.VOID_TYPE, components);
     return construct(
         type, new MethodName(Type.getInternalName(type), "<init>", descriptor), arguments);
+  }
+
+  private Value mapLeaves(Aggregate record, Value change) {
+    ValueType type = ValueType.of(record.type());
+    List<Ir.Operand> changed = new ArrayList<>();
+    for (Ir.Operand leaf : Leaves.of(record, type)) {
+      Kind kind = type.leaves().get(changed.size());
+      List<Value> arguments =
+          List.of(
+              new Value.Box(Kind.INT, Builder.constant(changed.size())), new Value.Box(kind, leaf));
+      Value result = compilation.lambdas.apply(change, arguments, Type.getType(Object.class));
+      if (!compilation.builder.isOpen()) {
+        return Marker.NONE;
+      }
+      changed.addAll(Leaves.of(result, ValueType.of(kind)));
+    }
+    return Leaves.assemble(type, changed.iterator());
   }
 
   private Value onLambda(Class<?> type, MethodName method, List<Value> arguments) {

@@ -100,6 +100,10 @@ final class Captures {
     return isInstance(vector, sequences.writable());
   }
 
+  boolean holdsHalves(Captured sequence) {
+    return isVector(sequence) && (Boolean) observe(new Probe.HalfTest(sequence.source));
+  }
+
   boolean hasAtomics(Class<?> type) {
     return sequences.hasAtomics(type);
   }

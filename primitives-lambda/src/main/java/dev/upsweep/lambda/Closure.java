@@ -1,17 +1,30 @@
 package dev.upsweep.lambda;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A function with the values that it captured at one moment. */
 public final class Closure {
   private final IrFunction function;
   private final long[] scalars;
   private final List<Object> sequences;
+  private final List<FailureSite> sites;
 
-  Closure(IrFunction function, long[] scalars, List<Object> sequences) {
+  Closure(IrFunction function, long[] scalars, List<Object> sequences, List<FailureSite> sites) {
     this.function = function;
     this.scalars = scalars;
     this.sequences = sequences;
+    this.sites = sites;
+  }
+
+  /** The function's sites, as a failure of this closure is worded. */
+  public List<FailureSite> sites() {
+    return sites;
+  }
+
+  /** This closure, with a change to each of its sites. */
+  public Closure withSites(UnaryOperator<FailureSite> change) {
+    return new Closure(function, scalars, sequences, sites.stream().map(change).toList());
   }
 
   /** The same object for every closure of the same shape, whatever the captured values. */

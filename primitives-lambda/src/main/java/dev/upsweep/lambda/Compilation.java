@@ -26,10 +26,10 @@ final class Compilation {
   private final Captured lambda;
   private final SerializedLambda description;
 
-  Compilation(Sequences vectors, Snapshot snapshot, boolean effects) {
+  Compilation(Sequences vectors, Snapshot snapshot, boolean effects, boolean finite) {
     captures = new Captures(builder, vectors, snapshot);
     heap = new Heap(captures, failures);
-    sequences = new SequenceAccess(builder, captures, failures, effects);
+    sequences = new SequenceAccess(builder, captures, failures, effects, finite);
     lambda = new Captured(snapshot.object(0), 0);
     description = snapshot.open(0);
   }

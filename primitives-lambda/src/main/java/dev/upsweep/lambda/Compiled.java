@@ -35,6 +35,6 @@ final class Compiled {
     for (int i = 0; i < sequences.length; i++) {
       sequences[i] = snapshot.object(sequenceSources[i]);
     }
-    return new Closure(function, scalars, List.of(sequences));
+    return new Closure(function, scalars, List.of(sequences), function.sites());
   }
 }

@@ -80,7 +80,7 @@ final class DynamicCalls {
         pieces.add(new Text(token));
       }
     }
-    return Failures.concatenate(pieces);
+    return Texts.concatenate(pieces);
   }
 
   /** Only equals: the JDK does not specify a record's hash code. */

@@ -3,24 +3,58 @@ package dev.upsweep.lambda;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A place where a function can throw, with all that is known of the exception before it runs. */
 public final class FailureSite {
-  private final Class<? extends RuntimeException> type;
-  private final List<String> text;
-  private final List<Kind> details;
-  private final CallStack stack;
+  /** What a finite check guards. Its details are the index and the value. */
+  public record Access(int slot, Use use) {}
 
-  /** The message is {@code text} with one detail between each two of its parts. */
+  /** What is done with the value that a finite check looks at. */
+  public enum Use {
+    LOAD,
+    STORE,
+    ADD
+  }
+
+  /** Words the failure of a finite check. */
+  @FunctionalInterface
+  public interface Wording {
+    String of(long index, Number value);
+  }
+
+  private final Class<? extends RuntimeException> type;
+  private final Line text;
+  private final CallStack stack;
+  private final @Nullable Access access;
+  private final @Nullable Wording wording;
+
   FailureSite(
       Class<? extends RuntimeException> type,
-      List<String> text,
-      List<Kind> details,
-      CallStack stack) {
+      Line text,
+      CallStack stack,
+      @Nullable Access access,
+      @Nullable Wording wording) {
     this.type = type;
-    this.text = List.copyOf(text);
-    this.details = List.copyOf(details);
+    this.text = text;
     this.stack = stack;
+    this.access = access;
+    this.wording = wording;
+  }
+
+  /** Null unless the translator put the site there, as a finite check. */
+  public @Nullable Access access() {
+    return access;
+  }
+
+  /** Whether it is in the user's code, so that its message ends with a source line. */
+  public boolean isLocated() {
+    return stack.isUsers();
+  }
+
+  /** A site whose details are an index and a number, with what only a call knows of them. */
+  public FailureSite worded(Wording other) {
+    return new FailureSite(type, text, stack, access, other);
   }
 
   /**
@@ -31,10 +65,11 @@ public final class FailureSite {
    * @param second the second, such as a length
    */
   public RuntimeException toException(long first, long second) {
-    StringBuilder message = new StringBuilder(text.get(0));
-    for (int i = 0; i < details.size(); i++) {
-      message.append(details.get(i).fromBits(i == 0 ? first : second)).append(text.get(i + 1));
-    }
+    StringBuilder message =
+        new StringBuilder(
+            wording == null
+                ? text.with(first, second)
+                : wording.of(first, (Number) text.kinds().get(1).fromBits(second)));
     if (stack.isUsers()) {
       message.append(message.isEmpty() ? "(at " : " (at ").append(stack).append(')');
     }

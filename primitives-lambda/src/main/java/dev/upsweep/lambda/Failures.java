@@ -10,9 +10,11 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns throws, and the checks that the JVM makes, into failure sites. */
 final class Failures {
+  private static final int MAX_DETAILS = 2;
   private static final Constant NO_DETAIL = new Constant(0, Kind.LONG);
 
   private final Builder builder;
@@ -47,7 +49,7 @@ final class Failures {
     Text message =
         switch (constructor.descriptor()) {
           case "()V" -> new Text("");
-          case "(Ljava/lang/String;)V" -> concatenate(arguments.subList(1, 2));
+          case "(Ljava/lang/String;)V" -> Texts.join(arguments.subList(1, 2), MAX_DETAILS);
           default ->
               throw new Refusal(
                   "makes " + blank.describe() + " from something other than a message",
@@ -56,55 +58,18 @@ final class Failures {
     return new Thrown(blank.type(), message, trail.stack());
   }
 
-  /** Joins strings and boxes. What the device cannot report is shown as a question mark. */
-  static Text concatenate(List<Value> pieces) {
-    List<String> literals = new ArrayList<>();
-    List<Box> details = new ArrayList<>();
-    StringBuilder literal = new StringBuilder();
-    for (Value piece : pieces.stream().flatMap(value -> split(value).stream()).toList()) {
-      if (piece instanceof Text text) {
-        literal.append(text.literals().get(0));
-      } else if (piece instanceof Box box && box.operand() instanceof Constant constant) {
-        literal.append(box.kind().fromBits(constant.bits()));
-      } else if (piece instanceof Box box && details.size() < 2) {
-        details.add(box);
-        literals.add(literal.toString());
-        literal.setLength(0);
-      } else {
-        literal.append(piece == Marker.NULL ? "null" : "?");
-      }
-      if (literal.length() > Character.MAX_VALUE) {
-        throw Refusal.tooLarge((int) Character.MAX_VALUE + " characters in a message");
-      }
-    }
-    literals.add(literal.toString());
-    return new Text(literals, details);
-  }
-
-  private static List<Value> split(Value value) {
-    if (!(value instanceof Text text)) {
-      return List.of(value);
-    }
-    List<Value> pieces = new ArrayList<>(List.of(new Text(text.literals().get(0))));
-    for (int i = 0; i < text.details().size(); i++) {
-      pieces.add(text.details().get(i));
-      pieces.add(new Text(text.literals().get(i + 1)));
-    }
-    return pieces;
-  }
-
   /** Ends the current block by throwing. */
   void raise(Value exception) {
     if (!(exception instanceof Thrown thrown)) {
       throw Refusal.unsupported("throws an exception that it did not create");
     }
+    raise(thrown, null);
+  }
+
+  private void raise(Thrown thrown, FailureSite.@Nullable Access access) {
     List<Box> details = thrown.message().details();
-    sites.add(
-        new FailureSite(
-            thrown.type(),
-            thrown.message().literals(),
-            details.stream().map(Box::kind).toList(),
-            thrown.stack()));
+    Line text = new Line(thrown.message().literals(), details.stream().map(Box::kind).toList());
+    sites.add(new FailureSite(thrown.type(), text, thrown.stack(), access, null));
     builder.end(new Ir.Fail(sites.size() - 1, detail(details, 0), detail(details, 1)));
   }
 
@@ -138,13 +103,33 @@ final class Failures {
             List.of(new Box(Kind.LONG, index), new Box(Kind.LONG, size))));
   }
 
-  /** Leaves a block open even if the condition is known to hold. */
+  /** Fails unless a float's or double's magnitude is below the limit, as no NaN's is. */
+  void checkBelow(Operand value, Constant limit, Operand index, FailureSite.Access access) {
+    Operand magnitude = builder.compute(Operation.ABS, value);
+    failIf(
+        builder.not(builder.compute(Operation.LESS, magnitude, limit)),
+        ArithmeticException.class,
+        new Text(
+            List.of("Element ", " is ", ""),
+            List.of(new Box(Kind.LONG, index), new Box(value.kind(), value))),
+        access);
+  }
+
   private void failIf(Operand condition, Class<? extends RuntimeException> type, Text message) {
+    failIf(condition, type, message, null);
+  }
+
+  /** Leaves a block open even if the condition is known to hold. */
+  private void failIf(
+      Operand condition,
+      Class<? extends RuntimeException> type,
+      Text message,
+      FailureSite.@Nullable Access access) {
     if (!condition.equals(Builder.ZERO)) {
       Builder.Draft failing = builder.fork(condition);
       Builder.Draft passing = builder.suspend();
       builder.resume(failing);
-      raise(new Thrown(type, message, trail.stack()));
+      raise(new Thrown(type, message, trail.stack()), access);
       builder.resume(passing);
     }
   }

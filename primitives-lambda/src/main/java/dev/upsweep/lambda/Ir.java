@@ -67,6 +67,9 @@ public final class Ir {
       Variable result, AtomicOperation operation, int slot, Operand index, List<Operand> values)
       implements Instruction {}
 
+  /** Prints a line, with a value for each of its kinds. */
+  public record Print(Line line, List<Operand> values) implements Instruction {}
+
   /** Passes the arguments, all at once, to the parameters of the block at index {@code target}. */
   public record Edge(int target, List<Operand> arguments) {}
 

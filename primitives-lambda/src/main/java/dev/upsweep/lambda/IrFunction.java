@@ -1,5 +1,6 @@
 package dev.upsweep.lambda;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,6 +23,7 @@ public final class IrFunction {
   private final int size;
   private final int[] loads;
   private final int[] sizes;
+  private final List<Line> lines;
 
   IrFunction(
       List<Kind> parameters,
@@ -40,6 +42,7 @@ public final class IrFunction {
     this.variableCount = variableCount;
     loads = new int[sequences.size()];
     sizes = new int[sequences.size()];
+    List<Line> printed = new ArrayList<>();
     int total = 0;
     for (Ir.Block block : blocks) {
       total += block.exit() instanceof Ir.Fail ? 6 : 1;
@@ -49,10 +52,13 @@ public final class IrFunction {
           loads[load.slot()]++;
         } else if (instruction instanceof Ir.Size length) {
           sizes[length.slot()]++;
+        } else if (instruction instanceof Ir.Print print) {
+          printed.add(print.line());
         }
       }
     }
     this.size = total;
+    lines = List.copyOf(printed);
   }
 
   /** Unique in this JVM. */
@@ -82,6 +88,11 @@ public final class IrFunction {
 
   public List<FailureSite> sites() {
     return sites;
+  }
+
+  /** What it may print. */
+  public List<Line> lines() {
+    return lines;
   }
 
   /** About how many PTX instructions one inlined copy is. */

@@ -53,7 +53,7 @@ final class JdkCalls {
     if (method.name().equals("valueOf") && arguments.size() == 1) {
       Value boxed = LambdaCalls.boxed(arguments.get(0), method.signature().parameters().get(0));
       if (owner == String.class) {
-        return Failures.concatenate(List.of(boxed));
+        return Texts.concatenate(List.of(boxed));
       }
       return boxed.type() == owner ? boxed : null;
     }

@@ -33,6 +33,8 @@ final class Operands {
       return Stream.concat(Stream.of(store.index()), store.values().stream()).toList();
     } else if (instruction instanceof Ir.Atomic atomic) {
       return Stream.concat(Stream.of(atomic.index()), atomic.values().stream()).toList();
+    } else if (instruction instanceof Ir.Print print) {
+      return print.values();
     }
     return instruction instanceof Ir.Load load ? List.of(load.index()) : List.of();
   }

@@ -51,6 +51,19 @@ sealed interface Probe {
     }
   }
 
+  /** Whether a vector of floats keeps them in 16 bits, which only a finite check asks. */
+  record HalfTest(int source) implements Probe {
+    @Override
+    public Object read(Snapshot snapshot) {
+      return snapshot.holdsHalves(source);
+    }
+
+    @Override
+    public boolean isExact() {
+      return true;
+    }
+  }
+
   /** The present code of a class that can be redefined. */
   record Code(WeakReference<Class<?>> type) implements Probe {
     @Override

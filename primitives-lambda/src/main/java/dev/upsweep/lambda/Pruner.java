@@ -46,6 +46,7 @@ final class Pruner {
   private static boolean hasEffect(Ir.Instruction instruction) {
     return instruction instanceof Ir.Store
         || instruction instanceof Ir.Atomic
+        || instruction instanceof Ir.Print
         || instruction instanceof Ir.Load;
   }
 

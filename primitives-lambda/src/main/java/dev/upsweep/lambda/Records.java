@@ -1,5 +1,7 @@
 package dev.upsweep.lambda;
 
+import java.util.function.BiFunction;
+
 /** What a lambda can do to a record of any class. */
 public final class Records {
   private Records() {}
@@ -10,5 +12,21 @@ public final class Records {
    */
   public static <R> R reconstructed(R record) {
     return record;
+  }
+
+  /**
+   * The record with each leaf replaced, in order, by a function of its number and its box.
+   * Translated, it does not run the constructor.
+   */
+  @SuppressWarnings("unchecked")
+  public static <R> R mapLeaves(R record, BiFunction<Integer, Object, Object> change) {
+    ValueType type = ValueType.of(record.getClass());
+    long[] bits = new long[type.leaves().size()];
+    type.flatten(record, bits, 0);
+    for (int leaf = 0; leaf < bits.length; leaf++) {
+      Kind kind = type.leaves().get(leaf);
+      bits[leaf] = kind.toBits(change.apply(leaf, kind.fromBits(bits[leaf])));
+    }
+    return (R) type.assemble(bits, 0);
   }
 }

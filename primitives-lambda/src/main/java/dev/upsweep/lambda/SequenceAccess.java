@@ -1,5 +1,6 @@
 package dev.upsweep.lambda;
 
+import dev.upsweep.lambda.FailureSite.Use;
 import dev.upsweep.lambda.Ir.Operand;
 import dev.upsweep.lambda.Ir.Variable;
 import dev.upsweep.lambda.Value.Captured;
@@ -12,18 +13,24 @@ import java.util.stream.IntStream;
 
 /** Checked reads and writes of captured arrays and vectors, and the slots that those fill. */
 final class SequenceAccess {
+  /** The least magnitude that rounds to an infinite half. */
+  private static final float HALF_OVERFLOW = 65_520;
+
   private final Builder builder;
   private final Captures captures;
   private final Failures failures;
   private final boolean effects;
+  private final boolean finite;
   private final List<Captured> sequences = new ArrayList<>();
   private final BitSet written = new BitSet();
 
-  SequenceAccess(Builder builder, Captures captures, Failures failures, boolean effects) {
+  SequenceAccess(
+      Builder builder, Captures captures, Failures failures, boolean effects, boolean finite) {
     this.builder = builder;
     this.captures = captures;
     this.failures = failures;
     this.effects = effects;
+    this.finite = finite;
   }
 
   List<SequenceSlot> slots() {
@@ -86,9 +93,18 @@ final class SequenceAccess {
     List<Operand> values =
         arguments.stream().skip(2).map(value -> Leaves.of(value, type).get(0)).toList();
     Variable old = builder.variable(type.leaves().get(0));
-    builder.add(
-        new Ir.Atomic(
-            old, operation, writtenSlot(vector), checked(vector, index(arguments)), values));
+    int slot = writtenSlot(vector);
+    Operand index = checked(vector, index(arguments));
+    boolean adds = operation == AtomicOperation.ADD;
+    if (!values.isEmpty()) {
+      checkFinite(
+          vector, index, List.of(values.get(values.size() - 1)), adds ? Use.ADD : Use.STORE);
+    }
+    builder.add(new Ir.Atomic(old, operation, slot, index, values));
+    if (finite && adds) {
+      Operand sum = builder.compute(Operation.ADD, old, values.get(0));
+      checkFinite(vector, index, List.of(sum), Use.STORE);
+    }
     return Leaves.assemble(type, List.of(old).iterator());
   }
 
@@ -137,12 +153,36 @@ final class SequenceAccess {
 
   private List<Variable> load(Captured sequence, Operand index) {
     List<Variable> leaves = elementType(sequence).leaves().stream().map(builder::variable).toList();
-    builder.add(new Ir.Load(leaves, slot(sequence), checked(sequence, index)));
+    int slot = slot(sequence);
+    Operand at = checked(sequence, index);
+    builder.add(new Ir.Load(leaves, slot, at));
+    checkFinite(sequence, at, leaves, Use.LOAD);
     return leaves;
   }
 
   private void store(Captured sequence, Operand index, List<Operand> leaves) {
-    builder.add(new Ir.Store(writtenSlot(sequence), checked(sequence, index), leaves));
+    int slot = writtenSlot(sequence);
+    Operand at = checked(sequence, index);
+    checkFinite(sequence, at, leaves, Use.STORE);
+    builder.add(new Ir.Store(slot, at, leaves));
+  }
+
+  private void checkFinite(
+      Captured sequence, Operand index, List<? extends Operand> leaves, Use use) {
+    for (Operand leaf : leaves) {
+      if (finite && leaf.kind().isFloating()) {
+        failures.checkBelow(
+            leaf, limit(sequence, leaf.kind()), index, new FailureSite.Access(slot(sequence), use));
+      }
+    }
+  }
+
+  private Ir.Constant limit(Captured sequence, Kind kind) {
+    if (kind == Kind.DOUBLE) {
+      return new Ir.Constant(kind.toBits(Double.POSITIVE_INFINITY), kind);
+    }
+    boolean isHalf = captures.holdsHalves(sequence);
+    return new Ir.Constant(kind.toBits(isHalf ? HALF_OVERFLOW : Float.POSITIVE_INFINITY), kind);
   }
 
   private int writtenSlot(Captured sequence) {

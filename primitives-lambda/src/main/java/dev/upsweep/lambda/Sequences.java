@@ -11,6 +11,11 @@ public interface Sequences {
   /** What {@code get} returns for this instance of the readable class. */
   ValueType elementType(Object sequence);
 
+  /** Whether a store to this instance of the readable class rounds a float to 16 bits. */
+  default boolean holdsHalves(Object sequence) {
+    return false;
+  }
+
   /**
    * Whether each static method of a class is the {@link AtomicOperation} of its name, on a writable
    * sequence, a {@code long} index and the operands.

@@ -41,6 +41,10 @@ final class Snapshot {
     return Objects.requireNonNull(values.get(source));
   }
 
+  boolean holdsHalves(int source) {
+    return sequences.holdsHalves(object(source));
+  }
+
   SerializedLambda open(int source) {
     Object lambda = object(source);
     for (Opened known = opened; known != null; known = known.next()) {

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * class loaders alive.
  */
 public final class Translator {
+  private static final Object FINITE = new Object();
+
   private final Sequences sequences;
   private final ClassValue<ShapeTree> shapes = new Shapes();
 
@@ -39,11 +41,23 @@ public final class Translator {
    * @throws UntranslatableException if a GPU cannot run it
    */
   public Translation translate(Serializable lambda, List<ValueType> parameters, boolean effects) {
-    ShapeTree tree = shapes.get(lambda.getClass());
+    return translate(lambda, parameters, effects, /* finite= */ false);
+  }
+
+  /**
+   * As {@link #translate(Serializable, List, boolean)}.
+   *
+   * @param finite whether each float that it loads, stores or adds is checked, at a site that has
+   *     an {@link FailureSite#access}
+   */
+  public Translation translate(
+      Serializable lambda, List<ValueType> parameters, boolean effects, boolean finite) {
+    ShapeTree root = shapes.get(lambda.getClass());
+    ShapeTree tree = finite ? root.branch(FINITE) : root;
     for (ValueType parameter : parameters) {
       tree = tree.branch(parameter);
     }
-    return new Checked(lambda, List.copyOf(parameters), effects, tree.branch(effects));
+    return new Checked(lambda, List.copyOf(parameters), effects, finite, tree.branch(effects));
   }
 
   private record Match(Compiled code, Snapshot snapshot) {}
@@ -52,14 +66,21 @@ public final class Translator {
     private final Object lambda;
     private final List<ValueType> parameters;
     private final boolean effects;
+    private final boolean finite;
     private final ShapeTree tree;
     private final @Nullable ValueType resultType;
     private final Snapshot.@Nullable Opened opened;
 
-    Checked(Object lambda, List<ValueType> parameters, boolean effects, ShapeTree tree) {
+    Checked(
+        Object lambda,
+        List<ValueType> parameters,
+        boolean effects,
+        boolean finite,
+        ShapeTree tree) {
       this.lambda = lambda;
       this.parameters = parameters;
       this.effects = effects;
+      this.finite = finite;
       this.tree = tree;
       Match match = match(null);
       resultType = match.code().resultType();
@@ -76,7 +97,7 @@ public final class Translator {
       Match match = match(opened);
       ValueType now = match.code().resultType();
       if (!Objects.equals(now, resultType)) {
-        throw new Compilation(sequences, match.snapshot(), effects)
+        throw new Compilation(sequences, match.snapshot(), effects, finite)
             .located(
                 new Refusal(
                     "returned " + resultType + " when it was passed in, but now returns " + now,
@@ -90,7 +111,7 @@ public final class Translator {
       Compiled code = find(snapshot);
       if (code == null) {
         snapshot = new Snapshot(sequences, lambda, snapshot.opened());
-        Compilation compilation = new Compilation(sequences, snapshot, effects);
+        Compilation compilation = new Compilation(sequences, snapshot, effects, finite);
         Compiled fresh = compilation.run(parameters);
         code = tree.add(compilation.captures.observations(), fresh);
       }
@@ -101,7 +122,7 @@ public final class Translator {
       try {
         return tree.find(snapshot);
       } catch (Refusal refusal) {
-        throw new Compilation(sequences, snapshot, effects).located(refusal);
+        throw new Compilation(sequences, snapshot, effects, finite).located(refusal);
       }
     }
   }

@@ -75,7 +75,7 @@ sealed interface Value {
     }
   }
 
-  /** A string, good only as an exception's message: constant text around at most two details. */
+  /** A string, good only to throw or to print: constant text around some details. */
   record Text(List<String> literals, List<Box> details) implements Value {
     Text(String literal) {
       this(List.of(literal), List.of());

@@ -8,6 +8,7 @@ import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scalar;
 import dev.upsweep.Vec;
+import dev.upsweep.testkit.contract.PrintContract;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -19,7 +20,8 @@ public enum Program {
   FIRST_SUM,
   RETURN_WITH_WORK_QUEUED,
   EXIT_WITH_WORK_QUEUED,
-  SHUT_DOWN_AND_START_AGAIN;
+  SHUT_DOWN_AND_START_AGAIN,
+  PRINT;
 
   public static void main(String[] args) throws IOException {
     switch (valueOf(args[0])) {
@@ -34,6 +36,10 @@ public enum Program {
         System.exit(0);
       }
       case SHUT_DOWN_AND_START_AGAIN -> shutDownAndStartAgain();
+      case PRINT -> {
+        PrintContract.printEverything(Policy.cuda());
+        Devices.synchronize(Policy.cuda());
+      }
     }
   }
 

@@ -24,6 +24,16 @@ import org.junit.jupiter.api.Test;
 
 /** Failures of the data, and calls that cannot stream. */
 class StreamedFailureTest extends UnderALimit {
+  @Test
+  void theFiniteCheckSeesEveryChunk() {
+    float[] items = floats(size);
+    assertStreams(on -> Scan.inclusiveSum(on.withFiniteCheck(), Vec.of(items)));
+    items[size - 1] = Float.NaN;
+    assertThatExceptionOfType(ArithmeticException.class)
+        .isThrownBy(() -> Reduce.sum(p.withFiniteCheck(), Vec.of(items)).join())
+        .withMessageStartingWith("NaN loaded from");
+  }
+
   /** Fails in the last two of any call's chunks, or so. */
   private Vec<Integer> quotients() {
     int[] divisors = new int[size];

@@ -3,6 +3,7 @@ package dev.upsweep.spi.host;
 import dev.upsweep.lambda.AtomicOperation;
 import dev.upsweep.lambda.Kind;
 import dev.upsweep.spi.BoundFunction;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,13 +74,29 @@ public final class Captures {
           captured.type().encode(value, "value"));
     }
 
+    /** Here and in the next two, leaves are Java bits, and the index is in range. */
+    long[] getBits(long index) {
+      long[] leaves = items.item(index);
+      Arrays.setAll(leaves, leaf -> captured.type().leaves().get(leaf).widen(leaves[leaf]));
+      return leaves;
+    }
+
+    void setBits(long index, long[] leaves) {
+      long[] stored = new long[leaves.length];
+      Arrays.setAll(stored, leaf -> captured.columns().get(leaf).type().narrow(leaves[leaf]));
+      HostColumns.store(captured.columns(), index, stored);
+    }
+
+    long updateBits(AtomicOperation operation, long index, long[] operands) {
+      return HostAtomics.update(operation, captured.columns().get(0), index, operands);
+    }
+
     /** Returns what the element was. */
     public Object update(AtomicOperation operation, long index, List<?> operands) {
       Kind kind = captured.type().leaves().get(0).kind();
       return kind.fromBits(
-          HostAtomics.update(
+          updateBits(
               operation,
-              captured.columns().get(0),
               Objects.checkIndex(index, size()),
               operands.stream().mapToLong(kind::toBits).toArray()));
     }

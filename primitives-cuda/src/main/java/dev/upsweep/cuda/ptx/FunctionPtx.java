@@ -78,6 +78,8 @@ public final class FunctionPtx {
           atomic.result().kind(),
           registers.of(atomic.result()),
           environment.update(atomic.operation(), atomic.slot(), index, values));
+    } else if (instruction instanceof Ir.Print print) {
+      PrintPtx.emit(out, print.line(), print.values().stream().map(registers::held).toList());
     } else {
       Ir.Store store = (Ir.Store) instruction;
       List<String> values = store.values().stream().map(registers::held).toList();

@@ -12,6 +12,7 @@ import java.util.TreeSet;
 public final class PtxWriter {
   private final StringBuilder body = new StringBuilder();
   private final Set<String> libraryFunctions = new TreeSet<>();
+  private final Set<String> declarations = new TreeSet<>();
   private int words;
   private int doubleWords;
   private int predicates;
@@ -62,6 +63,15 @@ public final class PtxWriter {
   /** The functions that the block calls, for {@link MathLibrary#definitions}. */
   public Set<String> libraryFunctions() {
     return Collections.unmodifiableSet(libraryFunctions);
+  }
+
+  /** What the block needs ahead of the kernel's entry. Blocks may share these, each made once. */
+  public Set<String> declarations() {
+    return Collections.unmodifiableSet(declarations);
+  }
+
+  void declare(String statement) {
+    declarations.add(statement + ";\n");
   }
 
   void require(String libraryFunction) {

@@ -273,7 +273,7 @@ public final class Signature {
     mark(function);
     Closure closure = function.closure().get();
     shape.add(closure.function().id());
-    sites.addAll(closure.function().sites());
+    sites.addAll(closure.sites());
     for (long scalar : closure.scalars()) {
       arguments.add(scalar);
     }

@@ -30,6 +30,7 @@ public final class Splicer {
     Signature signature = Signature.withStarts(kernel);
 
     Set<String> library = new TreeSet<>();
+    Set<String> declarations = new TreeSet<>();
     String body =
         Hook.MARKER
             .matcher(template.substring(entry.end()))
@@ -48,12 +49,14 @@ public final class Splicer {
                     status.report();
                   }
                   library.addAll(out.libraryFunctions());
+                  declarations.addAll(out.declarations());
                   return Matcher.quoteReplacement(out.block());
                 });
 
     int bytes = ownBytes + signature.arguments().length * Long.BYTES;
     return template.substring(0, entry.start())
         + MathLibrary.definitions(library)
+        + String.join("", declarations)
         + (entry.group(1) + "[" + bytes + "]" + entry.group(4))
         + HOOK_REGISTERS
         + body;

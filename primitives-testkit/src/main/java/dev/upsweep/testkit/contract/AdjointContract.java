@@ -42,6 +42,15 @@ public abstract class AdjointContract extends Contract {
     checkFunction((a, b) -> a * Math.floor(9 * b) + Math.rint(a) + Math.ceil(b) * (int) (7 * a));
   }
 
+  @Test
+  void signumIsFlatAtItsJump() {
+    try (Tape tape = p.tape()) {
+      Vec<Float> x = tape.watch(floats(-2, -0f, 0, 3));
+      tape.backward(Reduce.sum(tape, x.map(v -> Math.signum(v) + Math.signum((double) v) + 5 * v)));
+      assertThat(tape.gradient(x).toFloatArray()).containsExactly(5, 5, 5, 5);
+    }
+  }
+
   record Point(double x, double y, double z) {
     Point plus(Point slope, double h) {
       return new Point(x + h * slope.x, y + h * slope.y, z + h * slope.z);
@@ -298,6 +307,21 @@ public abstract class AdjointContract extends Contract {
                 visits[(int) i] = 1;
               });
           return Vec.of(plain);
+        });
+  }
+
+  @Test
+  void anAdditionToARecord() {
+    check(
+        (on, x) -> {
+          MutableVec<State> totals = on.allocate(DType.of(State.class), 4);
+          NdArray<State> grid = NdArray.of(totals, 2, 2).transpose();
+          Transform.forEach(
+              on,
+              x.size(),
+              i ->
+                  Atomic.add(grid, i % 2, i / 7, new State(x.get(i) * x.get(i), 3 * x.get(i / 2))));
+          return totals.map(total -> total.position() * total.speed());
         });
   }
 

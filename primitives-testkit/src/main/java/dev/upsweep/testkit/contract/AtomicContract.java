@@ -28,6 +28,8 @@ public abstract class AtomicContract extends Contract {
 
   record Force(Plane plane, float z) {}
 
+  record Body(double mass, Plane at) {}
+
   static List<Storage<?>> numbers() {
     return List.of(Storage.I16, Storage.I32, Storage.I64, Storage.F16, Storage.F32, Storage.F64);
   }
@@ -151,6 +153,57 @@ public abstract class AtomicContract extends Contract {
     Force pushed = new Force(new Plane(THREADS / 2f, THREADS), 0);
     assertValues(forces, List.of(new Force(new Plane(0, 0), THREADS), zero, pushed, zero, zero));
     assertThat(wholes(olds).sorted()).isEqualTo(listOf(THREADS, i -> i));
+  }
+
+  @Test
+  void aWholeRecordIsAddedAndItsOldComponentsReturned() {
+    MutableVec<Body> total = p.allocate(DType.of(Body.class), 2);
+    MutableVec<Body> olds = p.allocate(DType.of(Body.class), THREADS);
+    Transform.forEach(
+        p, THREADS, i -> olds.set(i, Atomic.add(total, 1, new Body(1, new Plane(2, -3)))));
+    Body sum = new Body(THREADS, new Plane(2 * THREADS, -3 * THREADS));
+    assertValues(total, List.of(new Body(0, new Plane(0, 0)), sum));
+    List<Integer> turns = listOf(THREADS, i -> i);
+    assertThat(wholes(olds.map(Body::mass)).sorted()).isEqualTo(turns);
+    assertThat(wholes(olds.map(old -> old.at().x() / 2)).sorted()).isEqualTo(turns);
+    assertThat(wholes(olds.map(old -> old.at().y() / -3)).sorted()).isEqualTo(turns);
+  }
+
+  @Test
+  void eachRankAndViewAddsToItsOwnRecord() {
+    MutableVec<Plane> planes = p.allocate(DType.of(Plane.class), 5);
+    NdArray<Plane> a = NdArray.of(planes.slice(1, 5), 4);
+    NdArray<Plane> b = a.reshape(2, 2);
+    NdArray<Plane> c = a.reshape(1, 2, 2);
+    NdArray<Plane> d = a.reshape(2, 1, 1, 2);
+    MutableVec<Plane> flat = b.transpose().flat();
+    Transform.forEach(
+        p,
+        1,
+        i -> {
+          Atomic.add(a, 0, new Plane(1, 2));
+          Atomic.add(b, 0, 1, new Plane(3, 4));
+          Atomic.add(c, 0, 1, 0, new Plane(5, 6));
+          Atomic.add(d, 1, 0, 0, 1, new Plane(7, 8));
+          Atomic.add(flat, 1, new Plane(10, 20));
+        });
+    assertValues(
+        planes,
+        List.of(
+            new Plane(0, 0), new Plane(1, 2), new Plane(3, 4), new Plane(15, 26), new Plane(7, 8)));
+  }
+
+  @Test
+  void onlyRecordsOfFloatsAreAdded() {
+    record Tagged(float x, int tag) {}
+    MutableVec<Tagged> tagged = p.allocate(DType.of(Tagged.class), 1);
+    assertThatIllegalArgumentException()
+        .isThrownBy(Transform.forEach(p, 1, i -> Atomic.add(tagged, i, new Tagged(1, 2)))::await)
+        .withMessageContaining("only floats and doubles");
+    MutableVec<Plane> planes = p.allocate(DType.of(Plane.class), 1);
+    assertThatIndexOutOfBoundsException()
+        .isThrownBy(Transform.forEach(p, 1, i -> Atomic.add(planes, 1, new Plane(1, 2)))::await)
+        .withMessageStartingWith("Index 1 out of bounds for length 1");
   }
 
   @Test

@@ -1,6 +1,8 @@
 package dev.upsweep.testkit.oracle;
 
+import dev.upsweep.internal.Verification;
 import dev.upsweep.lambda.AtomicOperation;
+import dev.upsweep.lambda.Closure;
 import dev.upsweep.lambda.Ir;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Buffer;
@@ -36,11 +38,24 @@ final class AtomicUses {
       // The loop uses old values, so it must be the only effect: a read, and the exchange.
       return all.size() == 2 && stores.isEmpty();
     }
-    Set<Ir.Operand> used =
-        action.closure().get().function().blocks().stream()
-            .flatMap(AtomicUses::inputs)
-            .collect(Collectors.toSet());
-    return kinds.size() == 1 && updates.stream().map(Ir.Atomic::result).noneMatch(used::contains);
+    List<Ir.Block> blocks = unchecked(action).function().blocks();
+    Set<Ir.Operand> used = blocks.stream().flatMap(AtomicUses::inputs).collect(Collectors.toSet());
+    return kinds.size() == 1
+        && blocks.stream()
+            .flatMap(block -> block.instructions().stream())
+            .noneMatch(
+                instruction ->
+                    instruction instanceof Ir.Atomic atomic
+                        && touches(action.captured().get(atomic.slot()), buffer)
+                        && used.contains(atomic.result()));
+  }
+
+  /** A finite check looks at each sum, which changes nothing that the action writes. */
+  private static Closure unchecked(BoundFunction action) {
+    Closure closure = action.closure().get();
+    return closure.sites().stream().allMatch(site -> site.access() == null)
+        ? closure
+        : Verification.translate(action.lambda(), action.parameters(), /* effects= */ true);
   }
 
   private static boolean touches(BoundFunction.Captured vector, Buffer buffer) {

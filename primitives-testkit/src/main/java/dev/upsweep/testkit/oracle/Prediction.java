@@ -3,6 +3,7 @@ package dev.upsweep.testkit.oracle;
 import dev.upsweep.DeviceException;
 import dev.upsweep.Vec;
 import dev.upsweep.lambda.Arithmetic;
+import dev.upsweep.lambda.Printer;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Buffer;
 import dev.upsweep.spi.Column;
@@ -48,7 +49,7 @@ record Prediction(Snapshot memory, Marker marker, Stores stores) {
             return isAction ? stores.following(runnable) : runnable;
           }
         };
-    Marker marker = Lane.reference().run(onHost.apply(command));
+    Marker marker = Printer.muted(() -> Lane.reference().run(onHost.apply(command)));
     if (marker.failure() instanceof DeviceException whileFetching) {
       throw whileFetching;
     }

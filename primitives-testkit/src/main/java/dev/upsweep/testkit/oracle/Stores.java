@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upsweep.lambda.AtomicOperation;
 import dev.upsweep.lambda.FailureSite;
+import dev.upsweep.lambda.FailureSite.Access;
+import dev.upsweep.lambda.FailureSite.Use;
 import dev.upsweep.lambda.Ir;
 import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Buffer;
@@ -59,6 +61,10 @@ final class Stores {
       if (column.type().kind().isFloating()
           && (hasOperator || atomic.operation() == AtomicOperation.ADD)) {
         target.rounded = column.type();
+        // A partial sum may overflow in one order alone.
+        function.closure().get().sites().stream()
+            .filter(site -> new Access(atomic.slot(), Use.STORE).equals(site.access()))
+            .forEach(operatorSites::add);
       }
       if (hasOperator) {
         operatorSites.addAll(function.closure().get().function().sites());

@@ -17,6 +17,7 @@ import dev.upsweep.spi.MemoryManager;
 import dev.upsweep.spi.Stream;
 import dev.upsweep.spi.host.Finished;
 import dev.upsweep.spi.host.HostBuffer;
+import dev.upsweep.spi.host.IrInvoker;
 import dev.upsweep.testkit.oracle.Interpreter;
 import dev.upsweep.testkit.oracle.Rebinding;
 import java.util.List;
@@ -63,9 +64,9 @@ public final class SimulatedDevice implements Backend, MemoryManager {
   private final Backend computer = new ReferenceProvider().open(0);
   private final Stream defaultStream = newStream();
   private final Behaviour behaviour;
-  private final Interpreter.Meaning meaning;
+  private final IrInvoker.Meaning meaning;
 
-  private SimulatedDevice(Behaviour behaviour, Interpreter.Meaning meaning) {
+  private SimulatedDevice(Behaviour behaviour, IrInvoker.Meaning meaning) {
     this.behaviour = behaviour;
     this.meaning = meaning;
   }
@@ -78,7 +79,7 @@ public final class SimulatedDevice implements Backend, MemoryManager {
     return new Device(new SimulatedDevice(behaviour, Arithmetic::evaluate)).root();
   }
 
-  public static Policy computing(Interpreter.Meaning meaning) {
+  public static Policy computing(IrInvoker.Meaning meaning) {
     return new Device(new SimulatedDevice(Behaviour.CORRECT, meaning)).root();
   }
 

@@ -1,0 +1,20 @@
+package dev.upsweep;
+
+import dev.upsweep.lambda.Printer;
+
+/** Shows what happens inside a lambda. */
+public final class Debug {
+  private Debug() {}
+
+  /**
+   * Prints a line, from any lambda or from the host. In a lambda it may join constant text and up
+   * to 32 primitives with {@code +}, and anything else may show as {@code ?}.
+   *
+   * <p>Lines come in no promised order, and a function that is called more than once prints more
+   * than once. The CPU prints to {@link System#out}. A GPU prints to the process's standard output,
+   * with C's formats for floats, by the time that {@link Devices#synchronize} returns.
+   */
+  public static void print(String line) {
+    Printer.print(line);
+  }
+}
