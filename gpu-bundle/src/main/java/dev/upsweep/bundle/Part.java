@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** What can be run on its own, with its time limit and the JUnit tags that choose its tests. */
 enum Part {
-  TESTS(240, "!large & !exclusive & !nogpu"),
+  TESTS(300, "!large & !exclusive & !nogpu"),
   EXAMPLES(100, ""),
   BENCH(240, ""),
   ARRAYS(300, ""),

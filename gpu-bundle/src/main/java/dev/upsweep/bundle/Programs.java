@@ -65,7 +65,7 @@ record Programs(Processes processes, Options options) {
   }
 
   Outcome benchmarks(Path rival) throws InterruptedException {
-    List<String> command = processes.java(1, "dev.upsweep.benchmarks.Benchmarks");
+    List<String> command = benchmark("Benchmarks", 4);
     command.addAll(options.selection(Part.BENCH));
     if (options.onGpu()) {
       command.addAll(List.of("--rival", rival.toString()));
@@ -86,11 +86,16 @@ record Programs(Processes processes, Options options) {
 
   private Outcome besideTheJdk(Part part, String program, int heapPercent)
       throws InterruptedException {
-    List<String> command = processes.java(1, "dev.upsweep.benchmarks." + program);
-    // A heap that has yet to grow would charge its page faults to whichever side allocates first.
-    command.addAll(1, List.of("-XX:InitialRAMPercentage=" + heapPercent, "-XX:+AlwaysPreTouch"));
+    List<String> command = benchmark(program, heapPercent);
     command.addAll(options.selection(part));
     return table(part, command, Map.of("UPSWEEP_POLICY", options.policy()));
+  }
+
+  private List<String> benchmark(String program, int heapPercent) {
+    List<String> command = processes.java(1, "dev.upsweep.benchmarks." + program);
+    // A heap that has yet to grow would charge its page faults to whichever call allocates first.
+    command.addAll(1, List.of("-XX:InitialRAMPercentage=" + heapPercent, "-XX:+AlwaysPreTouch"));
+    return command;
   }
 
   private Outcome table(Part part, List<String> command, Map<String, String> environment)
