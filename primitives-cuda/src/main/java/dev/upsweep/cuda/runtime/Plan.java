@@ -11,7 +11,6 @@ import dev.upsweep.spi.Buffer;
 import dev.upsweep.spi.Marker;
 import dev.upsweep.spi.MemoryManager;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -76,23 +75,21 @@ abstract class Plan implements Gpu {
   @Override
   public final void launch(OpenKernel kernel, long blocks, long... parameters) {
     Signature signature = Signature.of(kernel);
-    long[] arguments = signature.arguments();
-    if (parameters.length + arguments.length > Driver.MAX_PARAMETER_WORDS) {
+    long[] all = signature.arguments(parameters);
+    if (all.length > Driver.MAX_PARAMETER_WORDS) {
       throw new IllegalArgumentException(
           "this call's lambdas capture too much, or its records have too many fields: its kernel would take %d words of arguments, and a GPU allows %d. Put numbers in an array, and evaluate long views first, with Policy.copyOf."
-              .formatted(parameters.length + arguments.length, Driver.MAX_PARAMETER_WORDS));
+              .formatted(all.length, Driver.MAX_PARAMETER_WORDS));
     }
     long function = backend.kernels().open(kernel, signature);
     if (!signature.sites().isEmpty()) {
       Status status = status();
-      arguments[Signature.CLAIM] = status.claim();
-      arguments[Signature.REPORT] = status.report();
-      arguments[Signature.TICKET] = status.ticket();
-      arguments[Signature.FIRST_SITE] = sites.size();
+      all[parameters.length + Signature.CLAIM] = status.claim();
+      all[parameters.length + Signature.REPORT] = status.report();
+      all[parameters.length + Signature.TICKET] = status.ticket();
+      all[parameters.length + Signature.FIRST_SITE] = sites.size();
       sites.addAll(signature.sites());
     }
-    long[] all = Arrays.copyOf(parameters, parameters.length + arguments.length);
-    System.arraycopy(arguments, 0, all, parameters.length, arguments.length);
     launch(kernel.spec(), function, blocks, kernel.spec().number("threads"), 0, all);
   }
 
@@ -137,18 +134,17 @@ abstract class Plan implements Gpu {
 
   @Override
   public final long scratch(long bytes) {
-    Block block =
-        spare.stream()
-            .filter(each -> each.bytes() >= bytes && each.bytes() / 2 <= bytes)
-            .findFirst()
-            .orElse(null);
+    Block block = null;
+    for (int i = 0; block == null && i < spare.size(); i++) {
+      long size = spare.get(i).bytes();
+      block = size >= bytes && size / 2 <= bytes ? spare.remove(i) : null;
+    }
     if (block == null) {
       block =
           new Block(
               backend.memory().allocate(1, bytes, MemoryManager.Location.DEVICE, stream, allocator),
               bytes);
     }
-    spare.remove(block);
     inUse.add(block);
     return block.buffer().address();
   }

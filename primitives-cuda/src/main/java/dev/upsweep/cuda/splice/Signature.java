@@ -2,7 +2,6 @@ package dev.upsweep.cuda.splice;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.upsweep.kernels.KernelSpec;
 import dev.upsweep.lambda.Closure;
 import dev.upsweep.lambda.FailureSite;
 import dev.upsweep.spi.BoundFunction;
@@ -53,31 +52,8 @@ public final class Signature {
     }
   }
 
-  /** Equal for kernels that have the same code. */
-  public static final class Shape {
-    private final KernelSpec spec;
-    private final long[] words;
-
-    private Shape(KernelSpec spec, long[] words) {
-      this.spec = spec;
-      this.words = words;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Shape shape
-          && shape.spec == spec
-          && Arrays.equals(shape.words, words);
-    }
-
-    @Override
-    public int hashCode() {
-      return 31 * spec.hashCode() + Arrays.hashCode(words);
-    }
-  }
-
   private static final class Longs {
-    long[] values = new long[32];
+    long[] values = new long[16];
     int size;
 
     void add(long value) {
@@ -86,14 +62,9 @@ public final class Signature {
       }
       values[size++] = value;
     }
-
-    long[] toArray() {
-      return Arrays.copyOf(values, size);
-    }
   }
 
-  private final KernelSpec spec;
-  private final Longs shape = new Longs();
+  private final Shape shape;
   private final Longs arguments = new Longs();
   private final List<FailureSite> sites = new ArrayList<>(0);
   private final List<BoundFunction> functions = new ArrayList<>(2);
@@ -104,7 +75,7 @@ public final class Signature {
   record Start(int argument, int site) {}
 
   private Signature(OpenKernel kernel, @Nullable Map<Object, Start> starts) {
-    this.spec = kernel.spec();
+    shape = new Shape(kernel.spec());
     this.starts = starts;
     arguments.size = STATUS_WORDS;
     add(kernel.load());
@@ -152,12 +123,14 @@ public final class Signature {
   }
 
   public Shape shape() {
-    return new Shape(spec, shape.toArray());
+    return shape;
   }
 
-  /** The arguments, with the status words still to be filled in. */
-  public long[] arguments() {
-    return arguments.toArray();
+  /** The kernel's own parameters, and then the arguments, with the status words still zero. */
+  public long[] arguments(long[] parameters) {
+    long[] all = Arrays.copyOf(parameters, parameters.length + arguments.size);
+    System.arraycopy(arguments.values, 0, all, parameters.length, arguments.size);
+    return all;
   }
 
   /** Where the kernel can fail, by the numbers that it reports. */
@@ -190,7 +163,9 @@ public final class Signature {
       shape.add(step.guard());
       addValues(step.operands());
       shape.add(step.results().size());
-      step.results().forEach(value -> shape.add(code(program.types().get(value))));
+      for (int i = 0; i < step.results().size(); i++) {
+        shape.add(code(program.types().get(step.results().get(i))));
+      }
       Step.Action action = step.action();
       if (action instanceof Step.Constant constant) {
         shape.add(-2);
@@ -245,7 +220,9 @@ public final class Signature {
 
   private void addValues(List<Integer> values) {
     shape.add(values.size());
-    values.forEach(shape::add);
+    for (int i = 0; i < values.size(); i++) {
+      shape.add(values.get(i));
+    }
   }
 
   // Two words: the address, and the stride in bytes.

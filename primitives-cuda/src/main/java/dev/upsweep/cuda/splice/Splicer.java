@@ -53,7 +53,7 @@ public final class Splicer {
                   return Matcher.quoteReplacement(out.block());
                 });
 
-    int bytes = ownBytes + signature.arguments().length * Long.BYTES;
+    int bytes = ownBytes + signature.arguments(new long[0]).length * Long.BYTES;
     return template.substring(0, entry.start())
         + MathLibrary.definitions(library)
         + String.join("", declarations)
