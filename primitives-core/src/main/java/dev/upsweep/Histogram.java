@@ -1,7 +1,9 @@
 package dev.upsweep;
 
 import dev.upsweep.internal.Destination;
+import dev.upsweep.internal.FiniteCheck;
 import dev.upsweep.internal.Histograms;
+import dev.upsweep.internal.Node;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.View;
 
@@ -19,35 +21,37 @@ public final class Histogram {
    */
   public static <T extends Number> MutableVec<Long> even(
       Policy p, Vec<T> xs, int bins, T from, T to) {
-    StreamPolicy policy = StreamPolicy.untaped(p);
-    return Histograms.even(policy, View.node(xs, "xs"), bins, from, to, Destination.fresh())
-        .result(policy);
+    return inEvenBins(p, xs, bins, from, to, Destination.fresh()).result(StreamPolicy.untaped(p));
   }
 
   /** As {@link #even}, replacing the contents of a vector with an element for each bin. */
   public static <T extends Number> Pending evenInto(
       Policy p, Vec<T> xs, int bins, T from, T to, MutableVec<Long> out) {
-    return Histograms.even(
-            StreamPolicy.untaped(p), View.node(xs, "xs"), bins, from, to, Destination.of(out))
-        .pending();
+    return inEvenBins(p, xs, bins, from, to, Destination.of(out)).pending();
   }
 
   /** A bin from each edge up to the next. Edges that decrease, or are NaN, fail the result. */
   public static <T extends Number> MutableVec<Long> edges(Policy p, Vec<T> xs, Vec<T> edges) {
-    StreamPolicy policy = StreamPolicy.untaped(p);
-    return Histograms.edges(
-            policy, View.node(xs, "xs"), View.node(edges, "edges"), Destination.fresh())
-        .result(policy);
+    return betweenEdges(p, xs, edges, Destination.fresh()).result(StreamPolicy.untaped(p));
   }
 
   /** As {@link #edges}, replacing the contents of a vector with an element for each bin. */
   public static <T extends Number> Pending edgesInto(
       Policy p, Vec<T> xs, Vec<T> edges, MutableVec<Long> out) {
-    return Histograms.edges(
-            StreamPolicy.untaped(p),
-            View.node(xs, "xs"),
-            View.node(edges, "edges"),
-            Destination.of(out))
-        .pending();
+    return betweenEdges(p, xs, edges, Destination.of(out)).pending();
+  }
+
+  private static Destination inEvenBins(
+      Policy p, Vec<?> xs, int bins, Number from, Number to, Destination out) {
+    StreamPolicy policy = StreamPolicy.untaped(p);
+    return Histograms.even(
+        policy, FiniteCheck.operands(policy, View.node(xs, "xs")), bins, from, to, out);
+  }
+
+  private static Destination betweenEdges(Policy p, Vec<?> xs, Vec<?> edges, Destination out) {
+    StreamPolicy policy = StreamPolicy.untaped(p);
+    Node samples = FiniteCheck.operands(policy, View.node(xs, "xs"));
+    // An infinite edge is how a bin is left open.
+    return Histograms.edges(FiniteCheck.off(policy), samples, View.node(edges, "edges"), out);
   }
 }

@@ -1,6 +1,7 @@
 package dev.upsweep;
 
 import dev.upsweep.internal.Destination;
+import dev.upsweep.internal.FiniteCheck;
 import dev.upsweep.internal.Merges;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.View;
@@ -27,17 +28,23 @@ public final class Merge {
 
   private static <T> Destination merge(
       Policy p, Vec<T> a, Vec<T> b, Order<T> order, Destination to) {
+    StreamPolicy policy = StreamPolicy.of(p);
     return Merges.keys(
-        StreamPolicy.of(p), View.node(a, "a"), View.node(b, "b"), Order.of(order), to);
+        policy,
+        FiniteCheck.operands(policy, View.node(a, "a")),
+        FiniteCheck.operands(policy, View.node(b, "b")),
+        Order.of(order),
+        to);
   }
 
   /** As {@link #keys}, with each value beside its key. */
   public static <K, V> Pairs<K, V> pairs(
       Policy p, Vec<K> aKeys, Vec<V> aValues, Vec<K> bKeys, Vec<V> bValues, Order<K> order) {
+    StreamPolicy policy = StreamPolicy.of(p);
     return Merges.pairs(
-        StreamPolicy.of(p),
-        View.pairs(aKeys, aValues),
-        View.pairs(bKeys, bValues),
+        policy,
+        FiniteCheck.operands(policy, View.pairs(aKeys, aValues)),
+        FiniteCheck.operands(policy, View.pairs(bKeys, bValues)),
         Order.of(order));
   }
 
@@ -57,7 +64,12 @@ public final class Merge {
   }
 
   private static <T> MutableVec<T> sets(Policy p, Vec<T> a, Vec<T> b, Order<T> order, Kind kind) {
+    StreamPolicy policy = StreamPolicy.of(p);
     return Merges.sets(
-        StreamPolicy.of(p), View.node(a, "a"), View.node(b, "b"), Order.of(order), kind);
+        policy,
+        FiniteCheck.operands(policy, View.node(a, "a")),
+        FiniteCheck.operands(policy, View.node(b, "b")),
+        Order.of(order),
+        kind);
   }
 }

@@ -1,5 +1,6 @@
 package dev.upsweep;
 
+import dev.upsweep.internal.FiniteCheck;
 import dev.upsweep.internal.Node;
 import dev.upsweep.internal.Runs;
 import dev.upsweep.internal.Selections;
@@ -40,6 +41,8 @@ public final class Partition {
   /** Groups equal keys, wherever they are. It sorts them, and so waits for a selection's length. */
   public static <K> Groups<K> group(Policy p, Vec<K> keys) {
     return Streamable.inOnePiece(
-        p, "Partition.group", policy -> Runs.group(policy, View.node(keys, "keys")));
+        p,
+        "Partition.group",
+        policy -> Runs.group(policy, FiniteCheck.operands(policy, View.node(keys, "keys"))));
   }
 }

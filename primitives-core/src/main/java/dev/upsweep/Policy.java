@@ -117,9 +117,9 @@ public sealed interface Policy permits Scope, StreamPolicy {
 
   /**
    * This policy, on which a NaN or an infinity fails a call, forward or backward, with an {@link
-   * ArithmeticException} that names the vector, the index and the source line. It checks what
-   * copies, reductions, scans, scatters and actions load, store and add. Calls that only order,
-   * choose or count items may let one pass.
+   * ArithmeticException} that names the vector, the index and the source line. It checks what calls
+   * load, store and add, but not a histogram's edges or the items that a {@link Search} looks
+   * among.
    */
   Policy withFiniteCheck();
 

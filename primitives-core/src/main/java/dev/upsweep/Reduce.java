@@ -162,6 +162,6 @@ public final class Reduce {
   }
 
   private static List<Node> pairs(StreamPolicy policy, Vec<?> keys, Vec<?> values) {
-    return FiniteCheck.operands(policy, View.pairs(keys, values), 1);
+    return FiniteCheck.operands(policy, View.pairs(keys, values));
   }
 }

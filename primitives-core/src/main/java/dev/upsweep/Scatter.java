@@ -92,7 +92,7 @@ public final class Scatter {
       return TapedWrites.set(p, inputs, target);
     }
     StreamPolicy policy = StreamPolicy.of(p);
-    List<Node> checked = FiniteCheck.operands(policy, inputs, 0);
+    List<Node> checked = FiniteCheck.scattered(policy, inputs, target);
     return ordered
         ? Scatters.set(policy, checked, target)
         : UnorderedScatters.set(policy, checked, target);
@@ -105,7 +105,7 @@ public final class Scatter {
       return TapedWrites.combine(p, inputs, op, target, on -> update(on, inputs, op, out, ordered));
     }
     StreamPolicy policy = StreamPolicy.of(p);
-    List<Node> checked = FiniteCheck.operands(policy, inputs, 0);
+    List<Node> checked = FiniteCheck.operands(policy, inputs);
     return ordered
         ? Scatters.combine(policy, checked, op, target)
         : UnorderedScatters.combine(policy, checked, op, target);

@@ -3,6 +3,7 @@ package dev.upsweep;
 import static java.util.Objects.requireNonNull;
 
 import dev.upsweep.internal.Bisections;
+import dev.upsweep.internal.FiniteCheck;
 import dev.upsweep.internal.Searches;
 import dev.upsweep.internal.StreamPolicy;
 import dev.upsweep.internal.View;
@@ -59,10 +60,12 @@ public final class Search {
 
   private static <T> MutableVec<Long> bounds(
       Policy p, Vec<T> sorted, Vec<T> needles, Order<T> order, boolean upper) {
+    StreamPolicy policy = StreamPolicy.untaped(p);
+    // Like a histogram's edges, the sorted items may end in infinities.
     return Searches.bounds(
-        StreamPolicy.untaped(p),
+        FiniteCheck.off(policy),
         View.node(sorted, "sorted"),
-        View.node(needles, "needles"),
+        FiniteCheck.operands(policy, View.node(needles, "needles")),
         Order.of(order),
         upper);
   }

@@ -1,5 +1,6 @@
 package dev.upsweep;
 
+import dev.upsweep.internal.FiniteCheck;
 import dev.upsweep.internal.Node;
 import dev.upsweep.internal.Rankings;
 import dev.upsweep.internal.Runs;
@@ -44,19 +45,24 @@ public final class Select {
 
   /** The first item of each run of equal neighbours. Items are equal as in the natural order. */
   public static <T> MutableVec<T> unique(Policy p, Vec<T> xs) {
-    return Runs.unique(StreamPolicy.of(p), View.node(xs, "xs"));
+    StreamPolicy policy = StreamPolicy.of(p);
+    return Runs.unique(policy, FiniteCheck.operands(policy, View.node(xs, "xs")));
   }
 
   /** The first key of each run of equal keys, and the value beside it. No other value is read. */
   public static <K, V> Pairs<K, V> uniqueByKey(Policy p, Vec<K> keys, Vec<V> values) {
     return Streamable.inOnePiece(
-        p, "Select.uniqueByKey", policy -> Runs.uniqueByKey(policy, View.pairs(keys, values)));
+        p,
+        "Select.uniqueByKey",
+        policy -> Runs.uniqueByKey(policy, FiniteCheck.operands(policy, View.pairs(keys, values))));
   }
 
   /** The first item of each run of equal neighbours, and the run's length. */
   public static <T> Pairs<T, Long> runLengths(Policy p, Vec<T> xs) {
     return Streamable.inOnePiece(
-        p, "Select.runLengths", policy -> Runs.lengths(policy, View.node(xs, "xs")));
+        p,
+        "Select.runLengths",
+        policy -> Runs.lengths(policy, FiniteCheck.operands(policy, View.node(xs, "xs"))));
   }
 
   /**
@@ -68,7 +74,11 @@ public final class Select {
       return TapedMoves.topK(p, xs, on -> topK(on, xs, k, order));
     }
     return Streamable.inOnePiece(
-        p, "Select.topK", policy -> Rankings.top(policy, View.node(xs, "xs"), k, Order.of(order)));
+        p,
+        "Select.topK",
+        policy ->
+            Rankings.top(
+                policy, FiniteCheck.operands(policy, View.node(xs, "xs")), k, Order.of(order)));
   }
 
   /** The top {@code k} of each segment, one segment after another. Indices are into {@code xs}. */
@@ -81,6 +91,11 @@ public final class Select {
         p,
         "Select.topK",
         policy ->
-            Rankings.top(policy, View.node(xs, "xs"), Segments.of(segments), k, Order.of(order)));
+            Rankings.top(
+                policy,
+                FiniteCheck.operands(policy, View.node(xs, "xs")),
+                Segments.of(segments),
+                k,
+                Order.of(order)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.upsweep;
 
+import dev.upsweep.internal.FiniteCheck;
 import dev.upsweep.internal.MemoryView;
 import dev.upsweep.internal.MergeSorts;
 import dev.upsweep.internal.StreamPolicy;
@@ -37,7 +38,11 @@ public final class Sort {
         p,
         "A segmented sort",
         policy ->
-            MergeSorts.keys(policy, View.node(xs, "xs"), Segments.of(segments), Order.of(order)));
+            MergeSorts.keys(
+                policy,
+                FiniteCheck.operands(policy, View.node(xs, "xs")),
+                Segments.of(segments),
+                Order.of(order)));
   }
 
   /** The keys in order, and each value beside its key. */
@@ -65,7 +70,10 @@ public final class Sort {
         "A segmented sort",
         policy ->
             MergeSorts.pairs(
-                policy, View.pairs(keys, values), Segments.of(segments), Order.of(order)));
+                policy,
+                FiniteCheck.operands(policy, View.pairs(keys, values)),
+                Segments.of(segments),
+                Order.of(order)));
   }
 
   /** The permutation that sorts the items: {@code xs.gather(result)} is in order. */

@@ -115,7 +115,7 @@ public final class AxisCalls {
             .toArray();
     Grid<T> lines = xs.permute(order);
     try (Composition steps = new Composition(policy)) {
-      Node items = GridCopies.readable(steps, lines);
+      Node items = FiniteCheck.operands(policy, GridCopies.readable(steps, lines));
       Node sorted =
           steps.temporary(
               xs.isEmpty() || xs.size() == length

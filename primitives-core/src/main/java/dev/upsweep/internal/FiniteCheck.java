@@ -47,20 +47,36 @@ public final class FiniteCheck {
     return views == null ? nodes : nodes.stream().map(views::loads).toList();
   }
 
-  /** A view whose items are combined or scattered, with those and its loads checked. */
-  static Node operands(StreamPolicy policy, Node items) {
+  /** A view whose items a call consumes, with those and its loads checked. */
+  public static Node operands(StreamPolicy policy, Node items) {
     FiniteViews views = views(policy);
     return views == null ? items : views.operands(items);
   }
 
-  /** As {@link #operands(StreamPolicy, Node)}, for one of a call's inputs. */
-  public static List<Node> operands(StreamPolicy policy, List<Node> inputs, int which) {
-    if (!isOn(policy)) {
+  /** As {@link #operands(StreamPolicy, Node)}, for each of a call's inputs. */
+  public static List<Node> operands(StreamPolicy policy, List<Node> inputs) {
+    FiniteViews views = views(policy);
+    return views == null ? inputs : inputs.stream().map(views::operands).toList();
+  }
+
+  /** The inputs of a scatter that stores its items to {@code out}, where they may overflow. */
+  public static List<Node> scattered(StreamPolicy policy, List<Node> inputs, Node out) {
+    FiniteViews views = views(policy);
+    if (views == null) {
       return inputs;
     }
+    Copies.requireStorable(inputs.get(0).type(), out);
     List<Node> checked = new ArrayList<>(inputs);
-    checked.set(which, operands(policy, inputs.get(which)));
+    checked.replaceAll(views::operands);
+    if (checked.get(0).type() != out.type()) {
+      checked.set(0, views.stored(checked.get(0), out, Reorderings.checked(checked.get(1), out)));
+    }
     return checked;
+  }
+
+  /** The policy for the rest of a call whose inputs have their checks, or are exempt. */
+  public static StreamPolicy off(StreamPolicy policy) {
+    return isOn(policy) ? policy.checkedBy(null) : policy;
   }
 
   /** A view that is stored to {@code out}, or to new memory if that is null. */
@@ -82,7 +98,7 @@ public final class FiniteCheck {
     // A placed node is written by an action, which is checked itself.
     return !isOn(policy) || out.isPlaced() || Gradient.floats(out.type()).isEmpty()
         ? job
-        : Copies.copy(policy.checkedBy(null), result(policy, out), out);
+        : Copies.copy(off(policy), result(policy, out), out);
   }
 
   /** As {@link #results(StreamPolicy, Node, Job)}, for the values of a new result. */

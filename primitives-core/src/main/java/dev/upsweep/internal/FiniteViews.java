@@ -81,15 +81,20 @@ final class FiniteViews {
   Node stored(Node items, @Nullable Node out) {
     if (out == null) {
       return guarded(items, functions.wording(Use.STORE, new Subject("a new vector", 0, 1)));
-    } else if (Gradient.floats(out.type()).isEmpty()) {
-      return items;
     }
     Node indices =
         out.isPlaced() ? out.inputs().get(1).within(items.extent()) : Node.indices(items.extent());
-    return guarded(
-        items.converted(out.type()),
-        indices,
-        functions.wording(Use.STORE, functions.subject(out.base())));
+    return stored(items, out.base(), indices);
+  }
+
+  /** The same, for items that go to some indices of {@code out}. */
+  Node stored(Node items, Node out, Node indices) {
+    return Gradient.floats(out.type()).isEmpty()
+        ? items
+        : guarded(
+            items.converted(out.type()),
+            indices,
+            functions.wording(Use.STORE, functions.subject(out)));
   }
 
   Node added(Node terms, Node indices, String target) {

@@ -148,7 +148,7 @@ public sealed class StreamPolicy implements Policy permits ScopedPolicy {
   public final <T> CompletableFuture<Vec<T>> download(Vec<T> source) {
     context.requireLive("a download");
     return Readers.later(
-        untaped(this).checkedBy(null), View.node(source, "source"), View.Lazy::new);
+        FiniteCheck.off(untaped(this)), View.node(source, "source"), View.Lazy::new);
   }
 
   /** Hands new memory to the program, under this policy's scope. */

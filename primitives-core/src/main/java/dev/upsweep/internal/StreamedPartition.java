@@ -36,7 +36,8 @@ public final class StreamedPartition extends Streamable {
     }
   }
 
-  private static List<Node> parts(StreamPolicy policy, List<Node> flagged) {
+  private static List<Node> parts(StreamPolicy policy, List<Node> inputs) {
+    List<Node> flagged = FiniteCheck.operands(policy, inputs);
     StreamedPartition call = new StreamedPartition(policy, flagged);
     return call.run(on -> Selections.parts(on, flagged), () -> call.result);
   }

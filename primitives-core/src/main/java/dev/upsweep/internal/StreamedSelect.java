@@ -18,7 +18,8 @@ public final class StreamedSelect extends Streamable {
     type = flagged.get(0).type();
   }
 
-  public static <T> MutableVec<T> select(StreamPolicy policy, List<Node> flagged) {
+  public static <T> MutableVec<T> select(StreamPolicy policy, List<Node> inputs) {
+    List<Node> flagged = FiniteCheck.operands(policy, inputs);
     StreamedSelect call = new StreamedSelect(policy, flagged);
     return call.<MutableVec<T>>run(
         on -> Selections.select(on, flagged), () -> policy.publish(requireNonNull(call.result)));

@@ -36,13 +36,15 @@ public final class StreamedSort extends Streamable {
     this.inPlace = inPlace;
   }
 
-  public static <T> MutableVec<T> keys(StreamPolicy policy, Node xs, Ordering order) {
+  public static <T> MutableVec<T> keys(StreamPolicy policy, Node input, Ordering order) {
+    Node xs = FiniteCheck.operands(policy, input);
     StreamedOutput out = StreamedOutput.fresh(policy, xs.type());
     return new StreamedSort(policy, List.of(xs), order, List.of(out), /* inPlace= */ false)
         .<MutableVec<T>>run(on -> Sorts.keys(on, xs, order), out::result);
   }
 
-  public static <K, V> Pairs<K, V> pairs(StreamPolicy policy, List<Node> pairs, Ordering order) {
+  public static <K, V> Pairs<K, V> pairs(StreamPolicy policy, List<Node> inputs, Ordering order) {
+    List<Node> pairs = FiniteCheck.operands(policy, inputs);
     StreamedOutput keys = StreamedOutput.fresh(policy, pairs.get(0).type());
     StreamedOutput values = StreamedOutput.fresh(policy, pairs.get(1).type());
     return new StreamedSort(policy, pairs, order, List.of(keys, values), /* inPlace= */ false)
@@ -51,7 +53,8 @@ public final class StreamedSort extends Streamable {
             () -> new PairsResult<>(keys.result(), values.result()));
   }
 
-  public static MutableVec<Long> indices(StreamPolicy policy, Node xs, Ordering order) {
+  public static MutableVec<Long> indices(StreamPolicy policy, Node input, Ordering order) {
+    Node xs = FiniteCheck.operands(policy, input);
     StreamedOutput out = StreamedOutput.fresh(policy, Node.I64);
     List<Node> pairs = List.of(xs, Node.indices(xs.extent()));
     return new StreamedSort(policy, pairs, order, List.of(out), /* inPlace= */ false)
@@ -60,8 +63,17 @@ public final class StreamedSort extends Streamable {
 
   public static Pending inPlace(StreamPolicy policy, Node xs, Ordering order) {
     StreamedOutput out = StreamedOutput.into(policy, xs);
-    return new StreamedSort(policy, List.of(xs), order, List.of(out), /* inPlace= */ true)
-        .run(on -> Sorts.inPlace(on, xs, order), out::pending);
+    Node items = FiniteCheck.operands(policy, xs);
+    return new StreamedSort(policy, List.of(items), order, List.of(out), /* inPlace= */ true)
+        .run(
+            on -> items == xs ? Sorts.inPlace(on, xs, order) : sortInto(on, items, order, xs),
+            out::pending);
+  }
+
+  private static Pending sortInto(StreamPolicy policy, Node items, Ordering order, Node out) {
+    try (Composition steps = new Composition(FiniteCheck.off(policy))) {
+      return steps.copy(steps.temporary(Sorts.keys(steps.policy(), items, order)), out);
+    }
   }
 
   @Override

@@ -107,7 +107,9 @@ public final class TapedWrites {
     Node items = inputs.get(0);
     TapedCall call = new TapedCall(p, List.of(items), List.of(out));
     Function<Policy, Pending> run =
-        on -> Scatters.set(StreamPolicy.of(on), FiniteCheck.operands(call.plain(), inputs, 0), out);
+        on ->
+            Scatters.set(
+                StreamPolicy.of(on), FiniteCheck.scattered(call.plain(), inputs, out), out);
     if (!call.isRecorded()) {
       return run.apply(call.plain());
     }

@@ -41,8 +41,8 @@ public final class Warps {
   private static <T> MutableVec<T> from(StreamPolicy policy, Node xs, int width, Node lanes) {
     try (Call call = new Call(policy)) {
       Call.Span span = call.span(xs.extent());
-      Program items = call.read(span, xs);
-      Program sources = call.read(span, lanes);
+      Program items = call.read(span, FiniteCheck.operands(policy, xs));
+      Program sources = call.read(span, FiniteCheck.operands(policy, lanes));
       Node out = call.create(xs.type(), span);
       call.submit(new Command.Shuffle(items, sources, span.length(), width, Call.columns(out)));
       return policy.publish(call.keep(out));
@@ -64,7 +64,7 @@ public final class Warps {
     Extent warps = flags.extent().strided(width(width));
     try (Call call = new Call(policy)) {
       Call.Span span = call.span(flags.extent());
-      Program program = call.read(span, flags);
+      Program program = call.read(span, FiniteCheck.operands(policy, flags));
       Node out = call.create(type, call.span(warps));
       call.submit(
           new Command.Ballot(program, span.length(), width, unanimous, Call.columns(out).get(0)));

@@ -28,7 +28,16 @@ class StreamedFailureTest extends UnderALimit {
   void theFiniteCheckSeesEveryChunk() {
     float[] items = floats(size);
     assertStreams(on -> Scan.inclusiveSum(on.withFiniteCheck(), Vec.of(items)));
+    assertStreams(on -> Sort.keys(on.withFiniteCheck(), Vec.of(items)));
+    assertStreams(on -> Select.where(on.withFiniteCheck(), Vec.of(items), x -> x > 0));
+    float[] sorted = items.clone();
+    Sort.inPlace(p.withFiniteCheck(), Vec.of(sorted), Order.ascending()).await();
+    assertThat(sorted).isSorted();
     items[size - 1] = Float.NaN;
+    assertThatExceptionOfType(ArithmeticException.class)
+        .isThrownBy(
+            () -> Sort.inPlace(p.withFiniteCheck(), Vec.of(items), Order.ascending()).await())
+        .withMessageStartingWith("NaN loaded from index " + (size - 1));
     assertThatExceptionOfType(ArithmeticException.class)
         .isThrownBy(() -> Reduce.sum(p.withFiniteCheck(), Vec.of(items)).join())
         .withMessageStartingWith("NaN loaded from");

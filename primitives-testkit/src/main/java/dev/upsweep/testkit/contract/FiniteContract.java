@@ -8,21 +8,28 @@ import dev.upsweep.Along;
 import dev.upsweep.Atomic;
 import dev.upsweep.DType;
 import dev.upsweep.Graph;
+import dev.upsweep.Histogram;
 import dev.upsweep.IndexAction;
+import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
 import dev.upsweep.NdArray;
 import dev.upsweep.Ops;
+import dev.upsweep.Order;
+import dev.upsweep.Partition;
 import dev.upsweep.Pending;
 import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scalar;
 import dev.upsweep.Scan;
 import dev.upsweep.Scatter;
+import dev.upsweep.Search;
 import dev.upsweep.Segments;
 import dev.upsweep.Select;
+import dev.upsweep.Sort;
 import dev.upsweep.Tape;
 import dev.upsweep.Transform;
 import dev.upsweep.Vec;
+import dev.upsweep.Warp;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssertAlternative;
 import org.junit.jupiter.api.BeforeEach;
@@ -186,6 +193,73 @@ public abstract class FiniteContract extends Contract {
   }
 
   @Test
+  void callsThatOrderChooseOrCountCheckTheirItems() {
+    MutableVec<Float> xs = floats(1, 2, NAN, 4).label("xs");
+    Vec<Integer> keys = ints(1, 1, 0, 0);
+    Vec<Float> fine = floats(1, 3);
+    Order<Float> up = Order.ascending();
+    Segments pairs = Segments.ofLength(2);
+    String start = "NaN loaded from index 2 of the vector \"xs\" of 4 F32, in ";
+    assertFails(Sort.keys(checked, xs), start + "Sort.keys");
+    assertFails(Sort.keys(checked, xs, pairs, up), start + "Sort.keys");
+    assertFails(Sort.indices(checked, xs, Order.by(Float::compare)), start + "Sort.indices");
+    assertFails(Sort.pairs(checked, keys, xs, Order.ascending()), start + "Sort.pairs");
+    assertFails(Along.sort(checked, NdArray.of(xs, 2, 2), 1, up), start + "Along.sort");
+    assertFails(Select.where(checked, xs, x -> x > 1), start + "Select.where");
+    assertFails(Select.indices(checked, xs.map(x -> x > 1)), start + "Select.indices");
+    assertFails(Select.unique(checked, xs), start + "Select.unique");
+    assertFails(Select.runLengths(checked, xs), start + "Select.runLengths");
+    assertFails(Select.topK(checked, xs, 1, up), start + "Select.topK");
+    assertFails(Partition.where(checked, xs, x -> x > 1), start + "Partition.where");
+    assertFails(Partition.group(checked, xs), start + "Partition.group");
+    assertFails(Reduce.grouped(checked, xs, keys, Ops.sum()), start + "Reduce.grouped");
+    assertFails(Search.lowerBound(checked, fine, xs, up), start + "Search.lowerBound");
+    assertFails(Merge.keys(checked, fine, xs.slice(0, 3), up), start + "Merge.keys");
+    assertFails(Merge.union(checked, xs.slice(0, 3), fine, up), start + "Merge.union");
+    assertFails(Histogram.even(checked, xs, 2, 0f, 8f), start + "Histogram.even");
+    assertFails(Histogram.edges(checked, xs, fine), start + "Histogram.edges");
+    assertFails(Warp.shuffleXor(checked, xs, 2, 1), start + "Warp.shuffleXor");
+    assertFails(Sort.inPlace(checked, xs, up), start + "Sort.inPlace");
+  }
+
+  @Test
+  void aFiniteSortInPlaceIsUnchanged() {
+    MutableVec<Float> xs = floats(3, NAN, 1, NAN, 2);
+    Sort.inPlace(checked, xs.stride(2), Order.ascending());
+    assertValues(xs.stride(2), List.of(1f, 2f, 3f));
+  }
+
+  @Test
+  void edgesMayBeInfinite() {
+    Vec<Float> xs = floats(-1, 1, 2);
+    Vec<Float> edges = floats(-INFINITY, 0, INFINITY);
+    assertValues(Histogram.edges(checked, xs, edges), List.of(1L, 2L));
+    for (Order<Float> order : List.of(Order.<Float>ascending(), Order.by(Float::compare))) {
+      assertValues(Search.lowerBound(checked, edges, xs, order), List.of(1L, 2L, 2L));
+    }
+  }
+
+  @Test
+  void aScatterChecksWhatItsIndicesAndMaskLoad() {
+    Vec<Float> xs = floats(1, NAN).label("xs");
+    Vec<Integer> ones = ints(1, 1);
+    String start = "NaN loaded from index 1 of the vector \"xs\"";
+    assertFails(
+        Scatter.combine(checked, ones, xs.map(Float::intValue), Ops.sum(), ints(0, 0)), start);
+    assertFails(Scatter.set(checked, ones, ones, xs.map(x -> x > 0), ints(0, 0)), start);
+  }
+
+  @Test
+  void aScatterThatOverflowsAHalf() {
+    Vec<Float> xs = floats(1, 65_520);
+    Vec<Integer> at = ints(1, 2);
+    String start = "Infinity stored to index 2 of the vector \"halves\"";
+    assertFails(Scatter.set(checked, xs, at, p.allocate(DType.F16, 3).label("halves")), start);
+    assertFails(
+        Scatter.setUnordered(checked, xs, at, p.allocate(DType.F16, 3).label("halves")), start);
+  }
+
+  @Test
   void aResultThatOverflows() {
     Vec<Float> xs = floats(1, 1, HUGE, HUGE);
     Segments pairs = Segments.ofLength(2);
@@ -206,7 +280,7 @@ public abstract class FiniteContract extends Contract {
     Vec<Float> masked = xs.gather(ints(0, 1), booleans(true, false), 5f);
     assertThat(Reduce.sum(checked, masked).join()).isEqualTo(6);
     assertThat(Reduce.of(checked, masked, INFINITY, Ops.min()).join()).isEqualTo(1);
-    assertValues(checked.copyOf(Select.where(checked, xs, Float::isFinite)), List.of(1f, 0f));
+
     assertThat(checked.download(xs).join().get(1)).isNaN();
   }
 
