@@ -23,7 +23,7 @@ public final class Merge {
   /** As {@link #keys}, stored to a vector as long as both. */
   public static <T> Pending keysInto(
       Policy p, Vec<T> a, Vec<T> b, Order<T> order, MutableVec<T> out) {
-    return merge(p, a, b, order, Destination.of(out)).pending();
+    return merge(p, a, b, order, Destination.of(out)).checked(StreamPolicy.of(p)).pending();
   }
 
   private static <T> Destination merge(

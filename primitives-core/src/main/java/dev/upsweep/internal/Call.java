@@ -163,7 +163,10 @@ final class Call implements AutoCloseable {
     if (out.isPlaced()) {
       requireRecordable(out.allocation());
       Node items = create(out.type(), span);
-      writeBacks.add(() -> PlacedStores.copy(policy, items, out));
+      writeBacks.add(
+          () ->
+              PlacedStores.copy(
+                  FiniteCheck.off(policy), FiniteCheck.result(policy, items, out), out));
       return columns(items);
     }
     Allocation allocation = operands.acquire(out.memory().handle());

@@ -67,7 +67,7 @@ public final class Destination {
   }
 
   /** Follows that step with the policy's finite check, if it has one. */
-  Destination checked(StreamPolicy policy) {
+  public Destination checked(StreamPolicy policy) {
     job = FiniteCheck.results(policy, given == null ? node() : given, requireNonNull(job));
     return this;
   }

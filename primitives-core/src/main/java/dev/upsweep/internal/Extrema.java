@@ -14,7 +14,7 @@ public final class Extrema {
   private Extrema() {}
 
   public static Scalar<Long> index(StreamPolicy policy, Node xs, boolean greatest) {
-    Node items = xs.within(xs.extent().nonEmpty());
+    Node items = FiniteCheck.operands(policy, xs).within(xs.extent().nonEmpty());
     Storage type = items.type().primitive("argMin or argMax");
     Node ranks = items.map(rank(type, greatest ? -1 : 0));
     Node indices = Node.indices(items.extent());

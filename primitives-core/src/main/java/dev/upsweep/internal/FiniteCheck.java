@@ -85,20 +85,20 @@ public final class FiniteCheck {
     return views == null ? items : views.stored(views.loads(items), out);
   }
 
-  /** Memory that a command has just filled, as a view that checks it. */
-  static Node result(StreamPolicy policy, Node out) {
+  /** Memory that a command has just filled for {@code out}, as a view that checks it. */
+  static Node result(StreamPolicy policy, Node filled, Node out) {
     FiniteViews views = views(policy);
-    return views == null ? out : views.stored(out, out);
+    return views == null ? filled : views.stored(filled, out);
   }
 
   /**
    * Follows a job that has filled some memory with one that checks it, and spoils it if need be.
    */
   static Job results(StreamPolicy policy, Node out, Job job) {
-    // A placed node is written by an action, which is checked itself.
+    // A placed node is written from a temporary, which is checked on its way.
     return !isOn(policy) || out.isPlaced() || Gradient.floats(out.type()).isEmpty()
         ? job
-        : Copies.copy(off(policy), result(policy, out), out);
+        : Copies.copy(off(policy), result(policy, out, out), out);
   }
 
   /** As {@link #results(StreamPolicy, Node, Job)}, for the values of a new result. */

@@ -119,7 +119,7 @@ public final class Reductions {
     }
     // Unlike a copy, a reduction of the one item brings it to the host.
     try (Composition steps = new Composition(policy)) {
-      Node checked = FiniteCheck.result(policy, steps.temporary(total));
+      Node checked = FiniteCheck.result(policy, steps.temporary(total), total);
       return run(policy, checked, op, init, /* combinesInit= */ false);
     }
   }

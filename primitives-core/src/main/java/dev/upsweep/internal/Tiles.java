@@ -59,9 +59,11 @@ record Tiles(Divisor across, Divisor down, long rows, long columns) {
         && !UnorderedScatters.overlap(source.data().open(), out.data().open());
   }
 
-  // The CPU runs a gather several times as fast as it does an action.
+  // The CPU runs a gather several times as fast as it does an action. A finite check would not see
+  // the floats that move as bits.
   private static boolean isPlain(StreamPolicy policy, Grid<?> array) {
     return !policy.device().isHost()
+        && !FiniteCheck.isOn(policy)
         && !array.isEmpty()
         && array.dtype().bytes() <= MAX_BYTES
         && array.data() instanceof StridedView

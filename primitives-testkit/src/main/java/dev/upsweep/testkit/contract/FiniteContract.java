@@ -182,6 +182,7 @@ public abstract class FiniteContract extends Contract {
     Segments pairs = Segments.ofLength(2);
     String start = "Infinity at index 2 of the input, in ";
     assertFails(Reduce.min(checked, items), start + "Reduce.min");
+    assertFails(Reduce.argMin(checked, items), start + "Reduce.argMin");
     assertFails(Reduce.segmented(checked, items, pairs, 0f, Ops.sum()), start + "Reduce.segmented");
     assertFails(Reduce.byRuns(checked, keys, items, Ops.sum()), start + "Reduce.byRuns");
     assertFails(Reduce.grouped(checked, keys, items, Ops.sum()), start + "Reduce.grouped");
@@ -257,6 +258,28 @@ public abstract class FiniteContract extends Contract {
     assertFails(Scatter.set(checked, xs, at, p.allocate(DType.F16, 3).label("halves")), start);
     assertFails(
         Scatter.setUnordered(checked, xs, at, p.allocate(DType.F16, 3).label("halves")), start);
+  }
+
+  @Test
+  void aMergeOrAScanThatOverflowsAHalf() {
+    MutableVec<Float> out = p.allocate(DType.F16, 2);
+    assertFails(
+        Merge.keysInto(checked, floats(1), floats(65_520), Order.ascending(), out),
+        "Infinity stored to index 1 of");
+    MutableVec<Float> placed =
+        NdArray.of(p.allocate(DType.F16, 6).label("halves"), 2, 3).transpose().flat();
+    assertFails(
+        Scan.exclusiveInto(checked, floats(0, 0, 0, 0, 65_520, 0), 0f, Ops.sum(), placed),
+        "Infinity stored to index 5 of the vector \"halves\"");
+  }
+
+  @Test
+  void aLargeTransposeOfHalves() {
+    MutableVec<Float> halves = p.allocate(DType.F16, 64 * 64).label("halves");
+    halves.set(70, NAN);
+    assertFails(
+        NdArray.copyOf(checked, NdArray.of(halves, 64, 64).transpose()),
+        "NaN loaded from index 70 of the vector \"halves\"");
   }
 
   @Test
