@@ -4,10 +4,10 @@
 
 using namespace upsweep;
 
-#define UPSWEEP_KERNEL(name, reduces, threads, packs, pack_items, batch, blocks, ...)                    \
+#define UPSWEEP_KERNEL(name, results, threads, packs, pack_items, batch, blocks, ...)                    \
   extern "C" __global__ void __launch_bounds__(threads, blocks) name(const SegmentedScanParams params) { \
     using Parts = __VA_ARGS__;                                                                           \
-    scan_segments<Tiling<threads, packs, pack_items>, batch, reduces>(                                   \
+    scan_segments<Tiling<threads - kScoutThreads, packs, pack_items>, batch, Results::results>(                                   \
         params, Parts::Load(params.operands), Parts::Other(params.operands), Parts::Op<batch>{},         \
-        Parts::Carry{}, Parts::Store(params.operands));                                                  \
+        Parts::Carry(params.operands), Parts::Store(params.operands));                                                  \
   }

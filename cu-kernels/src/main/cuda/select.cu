@@ -7,6 +7,6 @@ using namespace upsweep;
 #define UPSWEEP_KERNEL(name, threads, packs, pack_items, blocks, ...)                                \
   extern "C" __global__ void __launch_bounds__(threads, blocks) name(const SelectParams params) {    \
     using Parts = __VA_ARGS__;                                                                       \
-    select_tiles<Tiling<threads, packs, pack_items>>(params, Parts::LoadFlagged(params.operands),    \
+    select_tiles<Tiling<threads - kScoutThreads, packs, pack_items>>(params, Parts::LoadFlagged(params.operands),    \
                                                      Parts::Store(params.operands));                 \
   }

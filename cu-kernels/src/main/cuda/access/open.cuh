@@ -34,6 +34,16 @@ __device__ __forceinline__ void take_words(u32* words, std::integer_sequence<int
   ((words[Numbers] = take_word<Numbers>()), ...);
 }
 
+template <int Number>
+__device__ __forceinline__ void hold_word(u32 word) {
+  asm volatile("mov.b32 %%hook_held%0, %1;" ::"n"(Number), "r"(word));
+}
+
+template <int... Numbers>
+__device__ __forceinline__ void hold_words(const u32* words, std::integer_sequence<int, Numbers...>) {
+  (hold_word<Numbers>(words[Numbers]), ...);
+}
+
 template <class T>
 __device__ __forceinline__ void put(const T& value) {
   put_words(to_words(value).word, std::make_integer_sequence<int, kWordsIn<T>>{});
@@ -144,6 +154,16 @@ struct OpenOrder {
 // Copies a third input's items from any indices to a second output, a warp's width apart there. Between the two steps
 // they wait in registers that the splicer declares, so the kernel need not know their width.
 struct OpenCarry {
+  OpenCarry() = default;
+  __device__ explicit OpenCarry(const Operands&) {}
+
+  // Stores an item that the kernel has read itself.
+  template <int Width>
+  __device__ void one(u64 index, const Words<Width>& item) const {
+    hold_words(item.word, std::make_integer_sequence<int, Width>{});
+    release<1>(index, 1);
+  }
+
   template <int Count>
   __device__ void hold(const u64 (&sources)[Count]) const {
     put(sources);

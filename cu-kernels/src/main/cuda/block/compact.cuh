@@ -41,6 +41,14 @@ __device__ __forceinline__ int rank_packs(u32 flags, int (&ranks)[Packs]) {
   return chosen;
 }
 
+// Puts a pack's flagged items one behind another in shared memory.
+template <class T, int Count>
+__device__ __forceinline__ void append_flagged(T* place, u32 flags, int pack, const T (&items)[Count]) {
+  Cursor<T> next(place);
+#pragma unroll
+  for (int i = 0; i < Count; ++i) next.append_if(flags & 1u << (pack * Count + i), items[i]);
+}
+
 struct Shares {
   int before;
   int all;
@@ -65,10 +73,20 @@ __device__ __forceinline__ Shares sum_over_warps(int count) {
 template <int Threads, class T, class Store>
 __device__ __forceinline__ void copy_run(const T* run, int count, u64 first, u64 capacity, const Store& store) {
   count = int(min(u64(count), capacity - min(first, capacity)));
+  constexpr int kAtOnce = sizeof(T) <= 4 ? 4 : sizeof(T) <= 8 ? 2 : 1;
   int i = int(threadIdx.x % Threads) - int(first % kWarp);
   if (i >= 0 && i < count) store.one(first + i, run[i]);
-#pragma unroll 4
-  for (i += Threads; i < count; i += Threads) store.one(first + i, run[i]);
+  // Unrolled by hand, since the compiler's way takes more registers.
+#pragma unroll 1
+  for (i += Threads; i + (kAtOnce - 1) * Threads < count; i += kAtOnce * Threads) {
+    T items[kAtOnce];
+#pragma unroll
+    for (int k = 0; k < kAtOnce; ++k) items[k] = run[i + k * Threads];
+#pragma unroll
+    for (int k = 0; k < kAtOnce; ++k) store.one(first + i + k * Threads, items[k]);
+  }
+#pragma unroll 1
+  for (; kAtOnce > 1 && i < count; i += Threads) store.one(first + i, run[i]);
 }
 
 }  // namespace upsweep

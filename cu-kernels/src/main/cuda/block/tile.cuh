@@ -65,11 +65,11 @@ __device__ __forceinline__ u32 claim_tile(u32* counter, u32 tiles) {
   return claimed;
 }
 
-// Asks L2 for the tile `distance` items ahead, which keeps memory busy while the running tiles wait for each other.
+// Asks L2 for what lies `distance` items ahead of a tile, which keeps memory busy while the running tiles wait for each other.
 template <class Tiling, class Load>
-__device__ __forceinline__ void prefetch_ahead(const Load& load, u64 distance, u64 length) {
+__device__ __forceinline__ void prefetch_ahead(const Load& load, u32 tile, u64 distance, u64 length) {
   constexpr int kThreadItems = Tiling::kItems / Tiling::kThreads;
-  const u64 first = u64(blockIdx.x) * Tiling::kItems + distance;
+  const u64 first = u64(tile) * Tiling::kItems + distance;
   if (distance != 0 && first + Tiling::kItems <= length) {
     load.template prefetch<kThreadItems>(first + threadIdx.x * kThreadItems);
   }

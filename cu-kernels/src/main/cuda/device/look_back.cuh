@@ -70,4 +70,36 @@ __device__ __forceinline__ Prefixes<T> look_back(const Workspace& workspace, u32
   return prefixes;
 }
 
+// The sum of the totals of the first `count` tiles, for integers. Called by one whole warp, whose lanes all get it.
+template <class T>
+__device__ __forceinline__ T sum_of_first(const Workspace& workspace, u32 count, u32 tiles) {
+  // So many levels are read at once.
+  constexpr int kLevels = 3;
+  const Totals<T> totals(workspace);
+  T sum{};
+#pragma unroll 1
+  for (u32 node = count, start = 0, nodes = tiles; node != 0;) {
+    u32 index[kLevels];
+    bool is_needed[kLevels];
+    typename Totals<T>::Glimpse seen[kLevels];
+#pragma unroll
+    for (int level = 0; level < kLevels; ++level) {
+      index[level] = start + node / kWarp * kWarp + lane_id();
+      is_needed[level] = lane_id() < node % kWarp;
+      if (is_needed[level]) seen[level] = totals.glimpse(index[level]);
+      node /= kWarp;
+      start += nodes;
+      nodes = (nodes + kWarp - 1) / kWarp;
+    }
+#pragma unroll
+    for (int level = 0; level < kLevels; ++level) {
+      if (is_needed[level]) sum = sum + totals.await(index[level], seen[level]);
+    }
+  }
+  __syncwarp();
+#pragma unroll
+  for (int mask = 1; mask < kWarp; mask *= 2) sum = sum + shuffle_xor(sum, mask);
+  return sum;
+}
+
 }  // namespace upsweep

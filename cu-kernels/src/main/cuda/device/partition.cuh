@@ -1,25 +1,36 @@
-// Stable partition into two or three parts, in two passes of one kernel.
+// Stable partition into two or three parts, in two passes of one launch.
 //
-// The rest can keep its order only if its start is known, so the first pass counts each tile's chosen items. A scan
-// of those counts then tells every tile where its runs go, and in the second pass no tile waits for another.
+// The rest can keep its order only if its start is known, so the first pass counts each tile's chosen items, and
+// publishes the counts in the tree of look_back.cuh. In the second, a tile adds up those that say where its runs go.
 #pragma once
 
 #include "access/plain.cuh"
 #include "block/compact.cuh"
+#include "device/look_back.cuh"
+#include "thread/operators.cuh"
 
 namespace upsweep {
 
 struct PartitionParams {
   Operands operands;
   Length length;
+  Workspace workspace;
   u64 prefetch_distance;
-  // For each part but the last and each block, its tile's count after the first pass, and the inclusive sum of
-  // those in the second. Null in a launch of one block, which needs only the second.
-  u64* counts;
   u64* ends[2];
   // Host memory that gets the first end too, or null.
   u64* mirror;
-  u64 is_counting;
+};
+
+// How many items each part but the last has.
+template <int Chosen>
+struct PartSizes {
+  u64 of[Chosen];
+
+  __device__ PartSizes operator+(PartSizes other) const {
+#pragma unroll
+    for (int part = 0; part < Chosen; ++part) other.of[part] += of[part];
+    return other;
+  }
 };
 
 // A thread's flags for each part but the last, of which an item has at most one.
@@ -32,41 +43,45 @@ __device__ __forceinline__ void load_parts(const Load& load, const Tile<Tiling>&
 // The parts' counts in a tile are added up together, in 16 bits each.
 __device__ __forceinline__ int of_part(int counts, int part) { return counts >> 16 * part & 0xffff; }
 
-// Goes backwards, so that the second pass finds its first tiles in L2.
+// Goes backwards, so that the second pass finds its first tiles in L2. Only the last tile of a group waits, for the
+// counts that make up the group's.
 template <class Tiling, int Chosen, class Load>
-__device__ __forceinline__ void count_tile(const PartitionParams& params, u64 length, const Load& load) {
-  const u32 number = gridDim.x - 1 - blockIdx.x;
+__device__ __forceinline__ void count_tile(const PartitionParams& params, u32 from_end, u64 length, const Load& load) {
+  const u32 tiles = tile_count<Tiling>(length);
   typename Load::Item unused[Tiling::kPacks][Tiling::kPackItems];
-  u32 flags[Chosen] = {};
-  if (number < tile_count<Tiling>(length)) load_parts(load, Tile<Tiling>(number, length), unused, flags);
+  u32 flags[Chosen];
+  load_parts(load, Tile<Tiling>(tiles - 1 - from_end, length), unused, flags);
   int mine = 0;
 #pragma unroll
   for (int part = 0; part < Chosen; ++part) mine += __popc(flags[part]) << 16 * part;
   const int chosen = sum_over_warps<Tiling>(warp_inclusive_sum(mine)).all;
-  if (threadIdx.x < Chosen) params.counts[u64(threadIdx.x) * gridDim.x + number] = of_part(chosen, threadIdx.x);
+  if (warp_id() != 0) return;
+  PartSizes<Chosen> sizes;
+#pragma unroll
+  for (int part = 0; part < Chosen; ++part) sizes.of[part] = of_part(chosen, part);
+  if (from_end % kWarp == kWarp - 1) {
+    look_back(params.workspace, from_end, tiles, sizes, true, {}, true, Sum{});
+  } else if (lane_id() == 0) {
+    Totals<PartSizes<Chosen>>(params.workspace).publish(from_end, sizes);
+  }
 }
 
 template <class Tiling, int Chosen, class Load, class Store>
-__device__ __forceinline__ void move_tile(const PartitionParams& params, u64 length, const Load& load,
+__device__ __forceinline__ void move_tile(const PartitionParams& params, u32 number, u64 length, const Load& load,
                                           const Store& store) {
   using T = typename Load::Item;
   __shared__ T packed[Tiling::kItems];
-  prefetch_ahead<Tiling>(load, params.prefetch_distance, length);
-  const Tile<Tiling> tile(blockIdx.x, length);
+  // In the whole vector, and from this tile on.
+  __shared__ PartSizes<Chosen> sizes[2];
+  const u32 tiles = tile_count<Tiling>(length);
+  const Tile<Tiling> tile(number, length);
   T items[Tiling::kPacks][Tiling::kPackItems];
   u32 flags[Chosen];
   load_parts(load, tile, items, flags);
-  u64 places[Chosen] = {};
-  u64 ends[Chosen] = {};
   int ranks[Chosen][Tiling::kPacks];
   int in_warp = 0;
 #pragma unroll
   for (int part = 0; part < Chosen; ++part) {
-    if (params.counts) {
-      const u64* counts = params.counts + u64(part) * gridDim.x;
-      if (part != 0 || tile.number != 0) places[part] = counts[i64(tile.number) - 1];
-      ends[part] = counts[gridDim.x - 1];
-    }
     in_warp += rank_packs<Tiling::kPackItems>(flags[part], ranks[part]) << 16 * part;
   }
 
@@ -98,30 +113,40 @@ __device__ __forceinline__ void move_tile(const PartitionParams& params, u64 len
       packed[slot] = items[p][i];
     }
   }
+  if (warp_id() < 2) {
+    const u32 counted = warp_id() == 0 ? tiles : tiles - number;
+    const auto sum = sum_of_first<PartSizes<Chosen>>(params.workspace, counted, tiles);
+    if (lane_id() == 0) sizes[warp_id()] = sum;
+  }
   __syncthreads();
 
+  u64 end = 0;
   u64 rest_place = tile.first;
 #pragma unroll
   for (int part = 0; part < Chosen; ++part) {
-    if (!params.counts) {
-      places[part] = starts[part];
-      ends[part] = starts[part + 1];
-    }
-    copy_run<Tiling::kThreads>(packed + starts[part], starts[part + 1] - starts[part], places[part], length, store);
-    rest_place += ends[part] - places[part];
-    if (tile.number == 0 && threadIdx.x == 0) *params.ends[part] = ends[part];
+    end += sizes[0].of[part];
+    const u64 place = end - sizes[1].of[part];
+    copy_run<Tiling::kThreads>(packed + starts[part], starts[part + 1] - starts[part], place, length, store);
+    rest_place += sizes[1].of[part];
+    if (number == 0 && threadIdx.x == 0) *params.ends[part] = end;
   }
   copy_run<Tiling::kThreads>(packed + starts[Chosen], tile.valid - starts[Chosen], rest_place, length, store);
-  if (tile.number == 0 && threadIdx.x == 0 && params.mirror) *params.mirror = ends[0];
+  if (number == 0 && threadIdx.x == 0 && params.mirror) *params.mirror = sizes[0].of[0];
 }
 
+// There are two blocks for each tile. The first to start count, so those that wait for the counts cannot hold them up.
 template <class Tiling, int Parts, class Load, class Store>
 __device__ __forceinline__ void partition_tiles(const PartitionParams& params, Load load, Store store) {
   const u64 length = params.length.get();
-  if (params.is_counting) {
-    count_tile<Tiling, Parts - 1>(params, length, load);
-  } else if (blockIdx.x < tile_count<Tiling>(length)) {
-    move_tile<Tiling, Parts - 1>(params, length, load, store);
+  const u32 tiles = tile_count<Tiling>(length);
+  if (blockIdx.x >= 2 * tiles) return;
+  // The first pass does not prefetch, since it may need only the flags.
+  if (blockIdx.x >= tiles) prefetch_ahead<Tiling>(load, blockIdx.x - tiles, params.prefetch_distance, length);
+  const u32 ticket = claim_tile(params.workspace.counters, 2 * tiles);
+  if (ticket < tiles) {
+    count_tile<Tiling, Parts - 1>(params, ticket, length, load);
+  } else {
+    move_tile<Tiling, Parts - 1>(params, ticket - tiles, length, load, store);
   }
 }
 

@@ -1,12 +1,12 @@
 // Single-pass scan over the contract's tree: up through rows and the tile, across tiles, and down again.
 //
-// Between the two sweeps a tile's items wait in shared memory. That holds more tiles than registers can, and it is
-// tiles in flight that hide the wait for other tiles' totals.
+// Between the two sweeps a tile's items wait in shared memory, while its block reads the next, as relay.cuh describes.
 #pragma once
 
 #include "access/plain.cuh"
 #include "block/tile.cuh"
 #include "device/look_back.cuh"
+#include "device/relay.cuh"
 
 namespace upsweep {
 
@@ -42,77 +42,93 @@ __device__ __forceinline__ void scan_rows(const Workspace& workspace, const Tile
   if (lane_id() == 0) ends[0] = prefixes.before;
 }
 
-template <class Tiling, class T>
-struct ScanStorage {
-  using Pack = Words<kWordsIn<T[Tiling::kPackItems]>>;
-  Pack parked[Tiling::kPacks][Tiling::kThreads];
-  T ends[Tiling::kRowsInLane * kWarp + 1];
-};
+template <class Tiling, int Batch, class Load, class Init, class Op, class Store>
+struct ScanJob {
+  using T = typename Load::Item;
+  static constexpr int kCount = Tiling::kPackItems;
+  // Where speed gains little from more, less is inlined.
+  static constexpr int kFew = Batch < 2 ? Batch : 2;
+  using Pack = Words<kWordsIn<T[kCount]>>;
 
-template <bool Full, int Batch, class Tiling, class Load, class Op, class T>
-__device__ __forceinline__ void upsweep_rows(const Tile<Tiling>& tile, const Load& load, Op op,
-                                             ScanStorage<Tiling, T>& shared) {
-#pragma unroll 1
-  for (int first = 0; first < Tiling::kPacks && (Full || tile.row_valid(first) > 0); first += Batch) {
-    const int offset = first * Tiling::kRowItems;
-    T items[Batch][Tiling::kPackItems];
-    load.template tile<Full>(tile.thread_first() + offset, tile.thread_valid() - offset, items);
+  struct Held {
+    Pack packs[Tiling::kPacks];
+  };
+
+  struct Storage {
+    Pack parked[Tiling::kPacks][Tiling::kThreads];
+    T ends[2][Tiling::kRowsInLane * kWarp + 1];
+  };
+
+  const ScanParams& params;
+  const u64 length;
+  const Load load;
+  const Init init;
+  const Op op;
+  const Store store;
+  Storage& shared;
+
+  __device__ __forceinline__ void read(u32 number, int turn, Held& held) const {
+    prefetch_ahead<Tiling>(load, number, params.prefetch_distance, length);
+    const Tile<Tiling> tile(number, length);
+    tile.is_full() ? upsweep<true>(tile, shared.ends[turn], held) : upsweep<false>(tile, shared.ends[turn], held);
+  }
+
+  __device__ __forceinline__ void look_back(u32 number, int turn) const {
+    scan_rows(params.workspace, Tile<Tiling>(number, length), tile_count<Tiling>(length), init.one(0),
+              params.is_exclusive != 0, op, shared.ends[turn]);
+  }
+
+  __device__ __forceinline__ void park(u32, int, const Held& held) const {
 #pragma unroll
-    for (int p = 0; p < Batch; ++p) {
-      warp_upsweep<Full>(items[p], tile.row_valid(first + p), op);
-      if (lane_id() == kWarp - 1) shared.ends[Tiling::row(first + p) + 1] = items[p][Tiling::kPackItems - 1];
-      shared.parked[first + p][threadIdx.x] = to_words(items[p]);
+    for (int p = 0; p < Tiling::kPacks; ++p) shared.parked[p][threadIdx.x] = held.packs[p];
+  }
+
+  __device__ __forceinline__ void write(u32 number, int turn) const {
+    const Tile<Tiling> tile(number, length);
+    tile.is_full() && number != 0 ? downsweep<true>(tile, shared.ends[turn]) : downsweep<false>(tile, shared.ends[turn]);
+  }
+
+  // With more than one batch the loop stays rolled, and what is held goes to local memory.
+  template <bool Full>
+  __device__ __forceinline__ void upsweep(const Tile<Tiling>& tile, T* ends, Held& held) const {
+#pragma unroll 1
+    for (int first = 0; first < Tiling::kPacks; first += Batch) {
+      const int offset = first * Tiling::kRowItems;
+      T items[Batch][kCount];
+      load.template tile<Full>(tile.thread_first() + offset, tile.thread_valid() - offset, items);
+#pragma unroll
+      for (int p = 0; p < Batch; ++p) {
+        warp_upsweep<Full>(items[p], tile.row_valid(first + p), op);
+        if (lane_id() == kWarp - 1) ends[Tiling::row(first + p) + 1] = items[p][kCount - 1];
+        held.packs[first + p] = to_words(items[p]);
+      }
     }
   }
-}
 
-// Inner tiles are full and have a prefix, so they test neither.
-template <bool Inner, int Unroll, class Tiling, class Op, class Store, class T>
-__device__ __forceinline__ void downsweep_rows(const Tile<Tiling>& tile, bool is_exclusive, Op op, const Store& store,
-                                               const ScanStorage<Tiling, T>& shared) {
-  constexpr int kCount = Tiling::kPackItems;
-#pragma unroll Unroll
-  for (int p = 0; p < Tiling::kPacks; ++p) {
-    if (!Inner && tile.row_valid(p) <= 0) break;
-    const auto parked = shared.parked[p][threadIdx.x];
-    T items[1][kCount];
-    memcpy(items, &parked, sizeof(items));
-    const int row = Tiling::row(p);
-    const Prefixes<T> prefixes{shared.ends[row], shared.ends[row + 1],
-                               Inner || is_exclusive || tile.number != 0 || row != 0};
-    const T before = warp_downsweep<Inner>(items[0], tile.row_valid(p), prefixes, op);
-    if (is_exclusive) shift_in(before, items[0]);
-    const int offset = p * Tiling::kRowItems;
-    store.template tile<Inner>(tile.thread_first() + offset, tile.thread_valid() - offset, items);
+  // Inner tiles are full and have a prefix, so they test neither.
+  template <bool Inner>
+  __device__ __forceinline__ void downsweep(const Tile<Tiling>& tile, const T* ends) const {
+#pragma unroll(Inner ? kFew : 1)
+    for (int p = 0; p < Tiling::kPacks; ++p) {
+      const Pack parked = shared.parked[p][threadIdx.x];
+      T items[1][kCount];
+      memcpy(items, &parked, sizeof(items));
+      const int row = Tiling::row(p);
+      const Prefixes<T> prefixes{ends[row], ends[row + 1], Inner || params.is_exclusive || tile.number != 0 || row != 0};
+      const T before = warp_downsweep<Inner>(items[0], tile.row_valid(p), prefixes, op);
+      if (params.is_exclusive) shift_in(before, items[0]);
+      const int offset = p * Tiling::kRowItems;
+      store.template tile<Inner>(tile.thread_first() + offset, tile.thread_valid() - offset, items);
+    }
   }
-}
+};
 
 template <class Tiling, int Batch, class Load, class Init, class Op, class Store>
 __device__ __forceinline__ void scan_tiles(const ScanParams& params, Load load, Init init, Op op, Store store) {
-  // Where speed gains little from more, less is inlined.
-  constexpr int kFew = Batch < 4 ? Batch : 4;
-  __shared__ ScanStorage<Tiling, typename Load::Item> shared;
-  const u64 length = params.length.get();
-  const u32 tiles = tile_count<Tiling>(length);
-  if (blockIdx.x >= tiles) return;
-
-  prefetch_ahead<Tiling>(load, params.prefetch_distance, length);
-  const Tile<Tiling> tile(claim_tile(params.workspace.counters, tiles), length);
-  if (tile.is_full()) {
-    upsweep_rows<true, Batch>(tile, load, op, shared);
-  } else {
-    upsweep_rows<false, kFew>(tile, load, op, shared);
-  }
-
-  __syncthreads();
-  if (warp_id() == 0) scan_rows(params.workspace, tile, tiles, init.one(0), params.is_exclusive != 0, op, shared.ends);
-  __syncthreads();
-
-  if (tile.is_full() && tile.number != 0) {
-    downsweep_rows<true, kFew>(tile, params.is_exclusive, op, store, shared);
-  } else {
-    downsweep_rows<false, 1>(tile, params.is_exclusive, op, store, shared);
-  }
+  using Job = ScanJob<Tiling, Batch, Load, Init, Op, Store>;
+  __shared__ typename Job::Storage shared;
+  Job job{params, params.length.get(), load, init, op, store, shared};
+  relay_tiles<Tiling>(params.workspace.counters, tile_count<Tiling>(job.length), job);
 }
 
 }  // namespace upsweep

@@ -49,258 +49,275 @@ struct Restarting {
   }
 };
 
-// One thread's part in a tile.
-template <class Tiling, int Batch, bool Reduces, class T, class Op>
-class SegmentedTile {
+// The steps that a segmented scan and a reduction by runs share.
+template <class Tiling, int Batch, bool Reduces, class Load, class Op>
+struct SegmentedSweeps {
+  using T = typename Load::Item;
   static constexpr int kCount = Tiling::kPackItems;
-  static constexpr int kFew = Batch < 4 ? Batch : 4;
-  static_assert(Tiling::kPacks * kCount <= 64 && Batch * kCount <= 32, "heads are the bits of a word");
+  static constexpr int kFew = Batch > 1 && kCount <= 4 ? 2 : 1;
+  static_assert(Tiling::kPacks * kCount <= 32, "heads are the bits of a word");
   // A pack is parked in parts of at most 16 bytes, which keeps the lanes in different banks.
   static constexpr int kPackWords = kWordsIn<T[kCount]>;
   static constexpr int kParts = (kPackWords + 3) / 4;
   using Part = Words<kPackWords / kParts>;
 
- public:
+  struct Held {
+    // As words, because nvcc 13.0 drops most of a memcpy between rows of arrays of items.
+    Words<kPackWords> packs[Tiling::kPacks];
+    u32 heads;
+  };
+
   struct Storage {
     Part parked[Tiling::kWarps][Tiling::kPacks][kParts][kWarp];
     // How many of the warp's heads precede each pack.
-    u16 ranks[Reduces ? Tiling::kPacks : 1][Tiling::kThreads];
-    Marked<T, Reduces> ends[Tiling::kRowsInLane * kWarp + 1];
+    u16 ranks[2][Reduces ? Tiling::kPacks : 1][Reduces ? Tiling::kThreads : 1];
+    Marked<T, Reduces> ends[2][Tiling::kRowsInLane * kWarp + 1];
   };
 
-  __device__ SegmentedTile(const Tile<Tiling>& tile, Storage& shared, Op op) : tile_(tile), shared_(shared), op_(op) {}
+  const SegmentedScanParams& params;
+  const u64 length;
+  const Load load;
+  const Op op;
+  Storage& shared;
+  u32 parked_heads;
 
-  template <bool Full, class Load>
-  __device__ __forceinline__ void upsweep(const Load& load) {
-    constexpr int kAtOnce = Full ? Batch : 1;
+  __device__ __forceinline__ void read(u32 number, int turn, Held& held) const {
+    prefetch_ahead<Tiling>(load, number, params.prefetch_distance, length);
+    const Tile<Tiling> tile(number, length);
+    tile.is_full() ? upsweep<true>(tile, turn, held) : upsweep<false>(tile, turn, held);
+  }
+
+  __device__ __forceinline__ void look_back(u32 number, int turn) const {
+    scan_rows(params.workspace, Tile<Tiling>(number, length), tile_count<Tiling>(length), Marked<T, Reduces>{}, false,
+              Restarting<Op>{op}, shared.ends[turn]);
+  }
+
+  __device__ __forceinline__ void park(u32, int, const Held& held) {
+    parked_heads = held.heads;
+#pragma unroll
+    for (int p = 0; p < Tiling::kPacks; ++p) {
+#pragma unroll
+      for (int i = 0; i < kParts; ++i) {
+        Part part;
+#pragma unroll
+        for (int w = 0; w < kWordsIn<Part>; ++w) part.word[w] = held.packs[p].word[i * kWordsIn<Part> + w];
+        shared.parked[warp_id()][p][i][lane_id()] = part;
+      }
+    }
+  }
+
+  static __device__ u32 of_pack(u32 heads, int pack) { return heads >> pack * kCount & ((1u << kCount) - 1); }
+
+  template <bool Full>
+  __device__ __forceinline__ void upsweep(const Tile<Tiling>& tile, int turn, Held& held) const {
+    int warp_heads = 0;
+    held.heads = 0;
 #pragma unroll 1
-    for (int first = 0; first < Tiling::kPacks && (Full || tile_.row_valid(first) > 0); first += kAtOnce) {
+    for (int first = 0; first < Tiling::kPacks; first += Batch) {
       const int offset = first * Tiling::kRowItems;
-      T items[kAtOnce][kCount];
-      u32 heads = load.template flagged_tile<Full>(tile_.thread_first() + offset, tile_.thread_valid() - offset, items);
-      heads |= tile_.thread_first() + offset == 0;
-      heads_ |= u64(heads) << first * kCount;
-      int ranks[kAtOnce];
+      T items[Batch][kCount];
+      u32 heads = load.template flagged_tile<Full>(tile.thread_first() + offset, tile.thread_valid() - offset, items);
+      heads |= tile.thread_first() + offset == 0;
+      held.heads |= heads << first * kCount;
+      int ranks[Batch];
       const int in_batch = Reduces ? rank_packs<kCount>(heads, ranks) : 0;
       int row_start = 0;
 #pragma unroll
-      for (int p = 0; p < kAtOnce; ++p) {
+      for (int p = 0; p < Batch; ++p) {
         const Restarts restarts(of_pack(heads, p));
-        warp_upsweep<Full>(items[p], tile_.row_valid(first + p), op_, restarts);
+        warp_upsweep<Full>(items[p], tile.row_valid(first + p), op, restarts);
         int marks = restarts.any();
         if constexpr (Reduces) {
-          shared_.ranks[first + p][threadIdx.x] = warp_heads_ + ranks[p];
+          shared.ranks[turn][first + p][threadIdx.x] = warp_heads + ranks[p];
           // This is right in the last lane, whose pack ends the row.
           marks = ranks[p] + __popc(of_pack(heads, p)) - row_start;
           row_start += marks;
         }
         if (lane_id() == kWarp - 1) {
-          auto& total = shared_.ends[Tiling::row(first + p) + 1];
+          auto& total = shared.ends[turn][Tiling::row(first + p) + 1];
           total.value = items[p][kCount - 1];
           total.mark(marks);
         }
-        park(first + p, items[p]);
+        held.packs[first + p] = to_words(items[p]);
       }
-      warp_heads_ += in_batch;
+      warp_heads += in_batch;
     }
   }
 
-  __device__ int warp_heads() const { return warp_heads_; }
-
-  template <bool Inner, class Store>
-  __device__ __forceinline__ void store_prefixes(bool is_exclusive, const T& init, const Store& store) const {
-#pragma unroll(Inner ? kFew : 1)
-    for (int p = 0; p < Tiling::kPacks; ++p) {
-      if (!Inner && tile_.row_valid(p) <= 0) break;
-      const int offset = p * Tiling::kRowItems;
-      const int valid = tile_.thread_valid() - offset;
-      const u32 heads = of_pack(heads_, p);
-      T items[1][kCount];
-      unpark(p, items[0]);
-      const T before = downsweep<Inner>(p, heads, items[0]);
-      if (is_exclusive) shift_in_segments(before, items[0], Inner ? kCount : valid, heads, init, op_);
-      store.template tile<Inner>(tile_.thread_first() + offset, valid, items);
-    }
-  }
-
-  // Packs the prefix before each of the warp's heads over its parked items. The vector's last item goes to
-  // finish(its prefix, the warp's heads).
-  template <bool Inner, class Finish>
-  __device__ __forceinline__ const T* pack_totals(bool is_last_tile, Finish finish) const {
-    constexpr int kAtOnce = Inner ? kFew : 1;
-    T* packed = reinterpret_cast<T*>(shared_.parked[warp_id()]);
-#pragma unroll 1
-    for (int first = 0; first < Tiling::kPacks && (Inner || tile_.row_valid(first) > 0); first += kAtOnce) {
-      const u32 heads = u32(heads_ >> first * kCount);
-      T items[kAtOnce][kCount];
-#pragma unroll
-      for (int p = 0; p < kAtOnce; ++p) unpark(first + p, items[p]);
-      __syncwarp();
-#pragma unroll
-      for (int p = 0; p < kAtOnce; ++p) {
-        const T before = downsweep<Inner>(first + p, of_pack(heads, p), items[p]);
-        Cursor<T> next(packed + shared_.ranks[first + p][threadIdx.x]);
-#pragma unroll
-        for (int i = 0; i < kCount; ++i) {
-          next.append_if(heads & 1u << (p * kCount + i), i == 0 ? before : items[p][i == 0 ? 0 : i - 1]);
-          const bool is_last = tile_.thread_valid() - (first + p) * Tiling::kRowItems == i + 1;
-          if (!Inner && is_last_tile && is_last) finish(items[p][i], next - Cursor<T>(packed));
-        }
-      }
-    }
-    __syncwarp();
-    return packed;
-  }
-
-  // Lists the places, among the warp's items, of its first heads.
-  __device__ __forceinline__ void list_places(u16* places, int limit) const {
-    __syncwarp();
-#pragma unroll 1
-    for (int p = 0; p < Tiling::kPacks && tile_.row_valid(p) > 0; ++p) {
-      const int before = p * Tiling::kRowItems + lane_id() * kCount - 1;
-      int rank = shared_.ranks[p][threadIdx.x];
-#pragma unroll 1
-      for (u32 left = of_pack(heads_, p); left != 0 && rank < limit; left &= left - 1) places[rank++] = before + __ffs(left);
-    }
-    __syncwarp();
-  }
-
-  // Room for the places of all the warp's heads, once its totals are stored.
-  __device__ u16* spare() const { return reinterpret_cast<u16*>(shared_.parked[warp_id()]); }
-
- private:
-  template <class Bits>
-  static __device__ u32 of_pack(Bits heads, int pack) { return u32(heads >> pack * kCount) & ((1u << kCount) - 1); }
-
-  __device__ __forceinline__ void park(int pack, const T (&items)[kCount]) {
-    Part parts[kParts];
-    memcpy(parts, items, sizeof(items));
-#pragma unroll
-    for (int i = 0; i < kParts; ++i) shared_.parked[warp_id()][pack][i][lane_id()] = parts[i];
-  }
-
-  __device__ __forceinline__ void unpark(int pack, T (&items)[kCount]) const {
+  // Gives a parked pack's prefixes, and returns the one before them. The vector's first item is a head, so whatever
+  // stands before it is never used.
+  template <bool Full>
+  __device__ __forceinline__ T downsweep(const Tile<Tiling>& tile, int turn, int pack, T (&items)[kCount]) const {
     Part parts[kParts];
 #pragma unroll
-    for (int i = 0; i < kParts; ++i) parts[i] = shared_.parked[warp_id()][pack][i][lane_id()];
+    for (int i = 0; i < kParts; ++i) parts[i] = shared.parked[warp_id()][pack][i][lane_id()];
     memcpy(items, parts, sizeof(items));
+    const auto* ends = shared.ends[turn] + Tiling::row(pack);
+    const Prefixes<T> prefixes{ends[0].value, ends[1].value, true};
+    return warp_downsweep<Full>(items, tile.row_valid(pack), prefixes, op, Restarts(of_pack(parked_heads, pack)));
   }
-
-  // The vector's first item is a head, so whatever stands before it is never used.
-  template <bool Inner>
-  __device__ __forceinline__ T downsweep(int pack, u32 heads, T (&items)[kCount]) const {
-    const int row = Tiling::row(pack);
-    const Prefixes<T> prefixes{shared_.ends[row].value, shared_.ends[row + 1].value, true};
-    return warp_downsweep<Inner>(items, tile_.row_valid(pack), prefixes, op_, Restarts(heads));
-  }
-
-  const Tile<Tiling> tile_;
-  Storage& shared_;
-  const Op op_;
-  u64 heads_ = 0;
-  int warp_heads_ = 0;
 };
 
-// Copies the key at each of a warp's heads. The first few are read before the tile waits for its place, while they are
-// still in the cache. Any others are read afterwards.
-template <class Tiling, class Carry>
-class RunKeys {
-  // Enough for runs of 16 items, with some to spare.
-  static constexpr int kInLane = Tiling::kWarpItems / (16 * kWarp) + 1;
-  static constexpr int kAtOnce = kInLane * kWarp;
+template <class Tiling, class Sweeps, class Init, class Store>
+struct SegmentedScanJob : Sweeps {
+  const Init init;
+  const Store store;
 
- public:
-  __device__ RunKeys(const Tile<Tiling>& tile, int heads)
-      : first_(tile.first + warp_id() * Tiling::kWarpItems), heads_(heads) {}
-
-  template <class Share>
-  __device__ __forceinline__ void read_first(const Share& share) const {
-    __shared__ u16 places[Tiling::kWarps][kAtOnce];
-    if (heads_ == 0) return;
-    share.list_places(places[warp_id()], kAtOnce);
-    hold(places[warp_id()], 0);
+  __device__ __forceinline__ void write(u32 number, int turn) const {
+    const Tile<Tiling> tile(number, this->length);
+    tile.is_full() ? store_prefixes<true>(tile, turn) : store_prefixes<false>(tile, turn);
   }
 
-  template <class Share>
-  __device__ __forceinline__ void store(const Share& share, u64 earlier, u64 capacity) const {
-    const int keys = int(min(u64(heads_), capacity - min(earlier, capacity)));
-    Carry{}.template release<kInLane>(earlier + lane_id(), keys - lane_id());
-    if (keys <= kAtOnce) return;
-    share.list_places(share.spare(), Tiling::kWarpItems);
-#pragma unroll 1
-    for (int key = kAtOnce; key < keys; key += kAtOnce) {
-      hold(share.spare(), key);
-      Carry{}.template release<kInLane>(earlier + key + lane_id(), keys - key - lane_id());
+  template <bool Full>
+  __device__ __forceinline__ void store_prefixes(const Tile<Tiling>& tile, int turn) const {
+    const auto start = init.one(0);
+#pragma unroll(Full ? Sweeps::kFew : 1)
+    for (int p = 0; p < Tiling::kPacks; ++p) {
+      const int offset = p * Tiling::kRowItems;
+      const int valid = tile.thread_valid() - offset;
+      typename Sweeps::T items[1][Tiling::kPackItems];
+      const auto before = this->template downsweep<Full>(tile, turn, p, items[0]);
+      if (this->params.is_exclusive) {
+        const u32 heads = Sweeps::of_pack(this->parked_heads, p);
+        shift_in_segments(before, items[0], Full ? Tiling::kPackItems : valid, heads, start, this->op);
+      }
+      store.template tile<Full>(tile.thread_first() + offset, valid, items);
+    }
+  }
+};
+
+// Stores the total of each run, and the key at its head. `Packed` keys are as wide as the values, and wait beside them in
+// shared memory. Others, of any width, are fetched once their places are known, which is slower.
+template <class Tiling, bool Packed, class Sweeps, class Keys, class Carry, class Store>
+struct RunsJob : Sweeps {
+  using T = typename Sweeps::T;
+  static constexpr int kCount = Tiling::kPackItems;
+  static constexpr int kFetched = 4;
+
+  const Keys keys;
+  Carry carry;
+  const Store store;
+
+  // The keys are read again, from the cache, because to hold them would spill registers.
+  __device__ __forceinline__ void park(u32 number, int turn, const typename Sweeps::Held& held) {
+    if constexpr (Packed) {
+      const Tile<Tiling> tile(number, this->length);
+      T all[Tiling::kPacks][kCount];
+      tile.is_full() ? keys.template tile<true>(tile.thread_first(), tile.thread_valid(), all)
+                     : keys.template tile<false>(tile.thread_first(), tile.thread_valid(), all);
+      Sweeps::park(number, turn, held);
+#pragma unroll
+      for (int p = 0; p < Tiling::kPacks; ++p) append_flagged(packed_keys() + rank(turn, p), held.heads, p, all[p]);
+    } else {
+      Sweeps::park(number, turn, held);
     }
   }
 
- private:
-  __device__ __forceinline__ void hold(const u16* places, int key) const {
-    u64 sources[kInLane];
-#pragma unroll
-    for (int i = 0; i < kInLane; ++i) sources[i] = first_ + places[min(key + i * kWarp + lane_id(), heads_ - 1)];
-    Carry{}.hold(sources);
+  __device__ __forceinline__ void write(u32 number, int turn) {
+    const Tile<Tiling> tile(number, this->length);
+    const u64 capacity = this->params.capacity;
+    const u64 earlier = this->shared.ends[turn][Tiling::row(0)].marks();
+    constexpr int kLast = Tiling::kPacks - 1;
+    const int heads = shuffle_from(rank(turn, kLast) + __popc(Sweeps::of_pack(this->parked_heads, kLast)), kWarp - 1);
+    T* totals = reinterpret_cast<T*>(this->shared.parked[warp_id()]);
+    if (tile.first + Tiling::kItems < this->length) {
+      pack_totals<true>(tile, turn, earlier, totals);
+    } else {
+      pack_totals<false>(tile, turn, earlier, totals);
+    }
+    if (heads == 0) return;
+    // A head ends the run before it, and the first has none.
+    const int skipped = earlier == 0;
+    copy_run<kWarp>(totals + skipped, heads - skipped, earlier + skipped - 1, capacity, store);
+    if constexpr (Packed) {
+      copy_run<kWarp>(packed_keys(), heads, earlier, capacity, carry);
+    } else {
+      fetch_keys(tile, turn, earlier, int(min(u64(heads), capacity - min(earlier, capacity))));
+    }
   }
 
-  const u64 first_;
-  const int heads_;
+  __device__ int rank(int turn, int pack) const { return this->shared.ranks[turn][pack][threadIdx.x]; }
+
+  static __device__ T* packed_keys() {
+    __shared__ T packed[Tiling::kWarps][Tiling::kWarpItems];
+    return packed[warp_id()];
+  }
+
+  // Packs the prefix before each of the warp's heads over its parked items. The last tile also ends the last run.
+  template <bool Inner>
+  __device__ __forceinline__ void pack_totals(const Tile<Tiling>& tile, int turn, u64 earlier, T* totals) const {
+#pragma unroll(Inner ? Sweeps::kFew : 1)
+    for (int p = 0; p < Tiling::kPacks; ++p) {
+      const u32 heads = Sweeps::of_pack(this->parked_heads, p);
+      T items[kCount];
+      const T before = this->template downsweep<Inner>(tile, turn, p, items);
+      const int valid = tile.thread_valid() - p * Tiling::kRowItems;
+      if (!Inner && valid > 0 && valid <= kCount) {
+        T last = items[0];
+#pragma unroll
+        for (int i = 1; i < kCount; ++i) last = i < valid ? items[i] : last;
+        finish(last, earlier + rank(turn, p) + __popc(heads));
+      }
+      shift_in(before, items);
+      __syncwarp();
+      append_flagged(totals + rank(turn, p), heads, 0, items);
+    }
+    __syncwarp();
+  }
+
+  __device__ __forceinline__ void finish(const T& total, u64 runs) const {
+    if (runs <= this->params.capacity) store.one(runs - 1, total);
+    *this->params.runs = runs;
+    if (this->params.mirror) *this->params.mirror = runs;
+  }
+
+  // Lists the heads' places among the warp's items over its totals, which have been stored.
+  __device__ __forceinline__ void fetch_keys(const Tile<Tiling>& tile, int turn, u64 earlier, int count) {
+    u32* places = reinterpret_cast<u32*>(this->shared.parked[warp_id()]);
+    __syncwarp();
+#pragma unroll
+    for (int p = 0; p < Tiling::kPacks; ++p) {
+      u32 offsets[kCount];
+#pragma unroll
+      for (int i = 0; i < kCount; ++i) offsets[i] = Tiling::thread_offset() + p * Tiling::kRowItems + i;
+      append_flagged(places + rank(turn, p), this->parked_heads, p, offsets);
+    }
+    __syncwarp();
+#pragma unroll 1
+    for (int key = lane_id(); key < count; key += kFetched * kWarp) {
+      u64 sources[kFetched];
+#pragma unroll
+      for (int i = 0; i < kFetched; ++i) sources[i] = tile.first + places[min(key + i * kWarp, count - 1)];
+      carry.hold(sources);
+      carry.template release<kFetched>(earlier + key, count - key);
+    }
+  }
 };
 
-// Stores the total of each run that one of a warp's heads ends, and that of the vector's last run.
-template <class Share, class Store>
-__device__ __forceinline__ void store_totals(const SegmentedScanParams& params, bool is_last_tile, const Share& share,
-                                             u64 earlier, int heads, const Store& store) {
-  const auto finish = [&](const auto& total, int rank) {
-    const u64 runs = earlier + rank;
-    if (runs <= params.capacity) store.one(runs - 1, total);
-    *params.runs = runs;
-    if (params.mirror) *params.mirror = runs;
-  };
-  const auto* totals =
-      is_last_tile ? share.template pack_totals<false>(true, finish) : share.template pack_totals<true>(false, finish);
-  const int skipped = earlier == 0;
-  if (heads != 0) copy_run<kWarp>(totals + skipped, heads - skipped, earlier + skipped - 1, params.capacity, store);
-}
+enum class Results { prefixes, packed_runs, fetched_runs };
 
-template <class Tiling, int Batch, bool Reduces, class Load, class Init, class Op, class Carry, class Store>
-__device__ __forceinline__ void scan_segments(const SegmentedScanParams& params, Load load, Init init, Op op, Carry,
-                                              Store store) {
-  using T = typename Load::Item;
-  using Share = SegmentedTile<Tiling, Batch, Reduces, T, Op>;
-  __shared__ typename Share::Storage shared;
+// `other` is a scan's `init`, or the keys that a reduction packs.
+template <class Tiling, int Batch, Results Kind, class Load, class Other, class Op, class Carry, class Store>
+__device__ __forceinline__ void scan_segments(const SegmentedScanParams& params, Load load, Other other, Op op,
+                                              Carry carry, Store store) {
+  constexpr bool kReduces = Kind != Results::prefixes;
+  using Sweeps = SegmentedSweeps<Tiling, Batch, kReduces, Load, Op>;
+  __shared__ typename Sweeps::Storage shared;
   const u64 length = params.length.get();
-  const u32 tiles = tile_count<Tiling>(length);
-  if (blockIdx.x >= tiles) return;
   if (length == 0) {
-    if (Reduces && threadIdx.x == 0) *params.runs = 0;
-    if (Reduces && threadIdx.x == 0 && params.mirror) *params.mirror = 0;
+    if (kReduces && blockIdx.x == 0 && threadIdx.x == 0) {
+      *params.runs = 0;
+      if (params.mirror) *params.mirror = 0;
+    }
     return;
   }
-
-  prefetch_ahead<Tiling>(load, params.prefetch_distance, length);
-  const Tile<Tiling> tile(claim_tile(params.workspace.counters, tiles), length);
-  Share part(tile, shared, op);
-  if (tile.is_full()) {
-    part.template upsweep<true>(load);
+  const Sweeps sweeps{params, length, load, op, shared, 0};
+  if constexpr (kReduces) {
+    RunsJob<Tiling, Kind == Results::packed_runs, Sweeps, Other, Carry, Store> job{sweeps, other, carry, store};
+    relay_tiles<Tiling>(params.workspace.counters, tile_count<Tiling>(length), job);
   } else {
-    part.template upsweep<false>(load);
-  }
-  const int heads = part.warp_heads();
-  const RunKeys<Tiling, Carry> keys(tile, heads);
-
-  __syncthreads();
-  if constexpr (Reduces) keys.read_first(part);
-  if (warp_id() == 0) scan_rows(params.workspace, tile, tiles, Marked<T, Reduces>{}, false, Restarting<Op>{op}, shared.ends);
-  __syncthreads();
-
-  if constexpr (Reduces) {
-    const u64 earlier = shared.ends[Tiling::row(0)].marks();
-    store_totals(params, tile.number == tiles - 1, part, earlier, heads, store);
-    keys.store(part, earlier, params.capacity);
-  } else if (tile.is_full()) {
-    part.template store_prefixes<true>(params.is_exclusive, init.one(0), store);
-  } else {
-    part.template store_prefixes<false>(params.is_exclusive, init.one(0), store);
+    SegmentedScanJob<Tiling, Sweeps, Other, Store> job{sweeps, other, store};
+    relay_tiles<Tiling>(params.workspace.counters, tile_count<Tiling>(length), job);
   }
 }
 

@@ -1,12 +1,13 @@
 // Single-pass stable selection.
 //
 // Each warp packs its chosen items together in shared memory, the tile looks back for how many were chosen before
-// it, and the warps copy their runs out.
+// it, and the warps copy their runs out. Blocks take tiles as relay.cuh describes.
 #pragma once
 
 #include "access/plain.cuh"
 #include "block/compact.cuh"
 #include "device/look_back.cuh"
+#include "device/relay.cuh"
 #include "thread/operators.cuh"
 
 namespace upsweep {
@@ -24,46 +25,65 @@ struct SelectParams {
 };
 
 template <class Tiling, class Load, class Store>
-__device__ __forceinline__ void select_tiles(const SelectParams& params, Load load, Store store) {
+struct SelectJob {
   using T = typename Load::Item;
-  __shared__ T runs[Tiling::kWarps][Tiling::kWarpItems];
-  __shared__ u32 chosen_in_warp[Tiling::kWarps];
-  __shared__ u64 chosen_before_warp[Tiling::kWarps];
-  const u64 length = params.length.get();
-  const u32 tiles = tile_count<Tiling>(length);
-  if (blockIdx.x >= tiles) return;
 
-  prefetch_ahead<Tiling>(load, params.prefetch_distance, length);
-  const Tile<Tiling> tile(claim_tile(params.workspace.counters, tiles), length);
-  T items[Tiling::kPacks][Tiling::kPackItems];
-  const u32 flags = load_flagged(load, tile, items);
+  struct Held {
+    T items[Tiling::kPacks][Tiling::kPackItems];
+    u32 flags;
+  };
 
-  int ranks[Tiling::kPacks];
-  const int chosen = rank_packs<Tiling::kPackItems>(flags, ranks);
-  if (lane_id() == 0) chosen_in_warp[warp_id()] = chosen;
-  T* run = runs[warp_id()];
-#pragma unroll
-  for (int p = 0; p < Tiling::kPacks; ++p) {
-    Cursor<T> next(run + ranks[p]);
-#pragma unroll
-    for (int i = 0; i < Tiling::kPackItems; ++i) next.append_if(flags & 1u << (p * Tiling::kPackItems + i), items[p][i]);
+  struct Storage {
+    T runs[Tiling::kWarps][Tiling::kWarpItems];
+    u32 chosen[2][Tiling::kWarps];
+    u64 places[2][Tiling::kWarps];
+  };
+
+  const SelectParams& params;
+  const u64 length;
+  const Load load;
+  const Store store;
+  Storage& shared;
+
+  __device__ __forceinline__ void read(u32 tile, int turn, Held& held) const {
+    prefetch_ahead<Tiling>(load, tile, params.prefetch_distance, length);
+    held.flags = load_flagged(load, Tile<Tiling>(tile, length), held.items);
+    const u32 chosen = warp_inclusive_sum(__popc(held.flags));
+    if (lane_id() == kWarp - 1) shared.chosen[turn][warp_id()] = chosen;
   }
 
-  __syncthreads();
-  if (warp_id() == 0) {
-    const u32 count = lane_id() < Tiling::kWarps ? chosen_in_warp[lane_id()] : 0;
+  __device__ __forceinline__ void look_back(u32 tile, int turn) const {
+    const u32 tiles = tile_count<Tiling>(length);
+    const u32 count = lane_id() < Tiling::kWarps ? shared.chosen[turn][lane_id()] : 0;
     const u32 inclusive = warp_inclusive_sum(count);
     const u64 total = shuffle_from(inclusive, kWarp - 1);
-    const auto prefixes = look_back(params.workspace, tile.number, tiles, total, true, u64(0), true, Sum{});
-    if (lane_id() < Tiling::kWarps) chosen_before_warp[lane_id()] = prefixes.before + (inclusive - count);
-    if (tile.number == tiles - 1 && lane_id() == 0) {
+    const auto prefixes = upsweep::look_back(params.workspace, tile, tiles, total, true, u64(0), true, Sum{});
+    if (lane_id() < Tiling::kWarps) shared.places[turn][lane_id()] = prefixes.before + (inclusive - count);
+    if (tile == tiles - 1 && lane_id() == 0) {
       *params.selected = prefixes.after;
       if (params.mirror) *params.mirror = prefixes.after;
     }
   }
-  __syncthreads();
 
-  copy_run<kWarp>(run, chosen, chosen_before_warp[warp_id()], params.capacity, store);
+  __device__ __forceinline__ void park(u32, int, const Held& held) const {
+    int ranks[Tiling::kPacks];
+    rank_packs<Tiling::kPackItems>(held.flags, ranks);
+#pragma unroll
+    for (int p = 0; p < Tiling::kPacks; ++p) append_flagged(shared.runs[warp_id()] + ranks[p], held.flags, p, held.items[p]);
+  }
+
+  __device__ __forceinline__ void write(u32, int turn) const {
+    const int warp = warp_id();
+    copy_run<kWarp>(shared.runs[warp], shared.chosen[turn][warp], shared.places[turn][warp], params.capacity, store);
+  }
+};
+
+template <class Tiling, class Load, class Store>
+__device__ __forceinline__ void select_tiles(const SelectParams& params, Load load, Store store) {
+  using Job = SelectJob<Tiling, Load, Store>;
+  __shared__ typename Job::Storage shared;
+  Job job{params, params.length.get(), load, store, shared};
+  relay_tiles<Tiling>(params.workspace.counters, tile_count<Tiling>(job.length), job);
 }
 
 }  // namespace upsweep

@@ -23,8 +23,8 @@ class Cursor {
   // Grows as either of two cursors moves on.
   __device__ u32 with(const Cursor& other) const { return address_ + other.address_; }
 
-  // Stores the item here, and moves on.
-  __device__ __forceinline__ void append_if(bool condition, const T& item) {
+  // Stores the item here, and moves on, unless the condition is 0. To make a masked word a bool would cost a shift.
+  __device__ __forceinline__ void append_if(u32 condition, const T& item) {
     const auto words = to_words(item);
 #pragma unroll
     for (int first = 0; first < kWords; first += kAtOnce) {
@@ -32,18 +32,18 @@ class Cursor {
       if constexpr (kAtOnce == 1) {
         asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p st.shared.b32 [%0], %2; @p add.u32 %0, %0, 4; }"
                      : "+r"(address_)
-                     : "r"(u32(condition)), "r"(word[0])
+                     : "r"(condition), "r"(word[0])
                      : "memory");
       } else if constexpr (kAtOnce == 2) {
         asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p st.shared.v2.b32 [%0], {%2, %3}; @p add.u32 %0, %0, 8; }"
                      : "+r"(address_)
-                     : "r"(u32(condition)), "r"(word[0]), "r"(word[1])
+                     : "r"(condition), "r"(word[0]), "r"(word[1])
                      : "memory");
       } else {
         asm volatile(
             "{ .reg .pred p; setp.ne.u32 p, %1, 0; @p st.shared.v4.b32 [%0], {%2, %3, %4, %5}; @p add.u32 %0, %0, 16; }"
             : "+r"(address_)
-            : "r"(u32(condition)), "r"(word[0]), "r"(word[1]), "r"(word[2]), "r"(word[3])
+            : "r"(condition), "r"(word[0]), "r"(word[1]), "r"(word[2]), "r"(word[3])
             : "memory");
       }
     }

@@ -10,12 +10,16 @@ import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Storage;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The calls about runs of equal neighbours. */
 public final class Runs {
+  /** Wider pairs are faster if only the first of each run is read. */
+  private static final int MOST_SELECTED_BYTES = 16;
+
   private Runs() {}
 
   public static <T> MutableVec<T> unique(StreamPolicy policy, Node xs) {
@@ -23,7 +27,15 @@ public final class Runs {
   }
 
   public static <K, V> Pairs<K, V> uniqueByKey(StreamPolicy policy, List<Node> pairs) {
-    return pairs(policy, reduce(policy, pairs, ones(pairs.get(0)), Ops.sum(), null));
+    Node keys = pairs.get(0);
+    Node values = pairs.get(1);
+    // A selection reads every value, and a view might fail at one that is dropped.
+    if (values.form() instanceof Node.Stored
+        && bytes(keys) + bytes(values) <= MOST_SELECTED_BYTES) {
+      return pairs(
+          policy, Selections.selectEach(policy, List.of(keys, values, Comparisons.heads(keys))));
+    }
+    return pairs(policy, reduce(policy, pairs, ones(keys), Ops.sum(), null));
   }
 
   public static <T> Pairs<T, Long> lengths(StreamPolicy policy, Node xs) {
@@ -64,6 +76,14 @@ public final class Runs {
     return new PairsResult<>(policy.publish(two.get(0)), policy.publish(two.get(1)));
   }
 
+  private static int bytes(Node xs) {
+    int bytes = 0;
+    for (Storage leaf : xs.type().leaves()) {
+      bytes += leaf.bytes();
+    }
+    return bytes;
+  }
+
   /** In the narrowest type that can count them all, since a scan of that is the fastest. */
   private static Node ones(Node xs) {
     Storage type = xs.extent().bound() <= Integer.MAX_VALUE ? Storage.I32 : Storage.I64;
@@ -76,18 +96,22 @@ public final class Runs {
    */
   private static List<Node> reduce(
       StreamPolicy policy, List<Node> firsts, Node values, Op<?> op, @Nullable ElementType totals) {
-    Node heads = Comparisons.heads(firsts.get(0));
+    Node changes = Comparisons.changes(firsts.get(0));
     try (Call call = new Call(policy)) {
       Operator operator = Operators.bind(call, op, values.type());
-      Call.Span span = call.span(heads.extent());
-      Program items = call.read(span, List.of(values, Comparisons.changes(firsts.get(0))));
+      Call.Span span = call.span(changes.extent());
+      Program items = call.read(span, List.of(values, changes));
       Program keys = call.read(span, firsts);
       Node count = call.create(Node.I64, Call.Span.of(1));
       Call.Span runs = new Call.Span(span.bound(), count.memory().handle());
-      List<Node> out =
-          Stream.concat(firsts.stream().map(Node::type), Stream.ofNullable(totals))
-              .map(type -> Selections.room(policy, call, type, runs, heads))
-              .toList();
+      Supplier<Node> heads = () -> Comparisons.orFirst(changes);
+      List<Node> out = new ArrayList<>(firsts.size() + 1);
+      for (Node first : firsts) {
+        out.add(Selections.room(policy, call, first.type(), runs, heads));
+      }
+      if (totals != null) {
+        out.add(Selections.room(policy, call, totals, runs, heads));
+      }
       Job job =
           call.submit(
               new Command.ReduceRuns(
@@ -97,10 +121,11 @@ public final class Runs {
                   operator,
                   Call.columns(out.subList(0, firsts.size())),
                   Call.columns(out.subList(firsts.size(), out.size())),
-                  out.stream().mapToLong(node -> node.extent().bound()).min().orElseThrow(),
+                  Selections.capacity(out),
                   Call.columns(count).get(0)));
       count.memory().handle().allocation().mirror(job);
-      return out.stream().map(call::keep).toList();
+      out.replaceAll(call::keep);
+      return out;
     }
   }
 }

@@ -6,7 +6,9 @@ import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Command;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Program;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The calls of {@code Select} and {@code Partition}. Each takes items and their flags. */
 public final class Selections {
@@ -17,36 +19,57 @@ public final class Selections {
   }
 
   static <T> MemoryView<T> select(StreamPolicy policy, List<Node> flagged) {
-    Node xs = flagged.get(0);
+    return policy.publish(selectEach(policy, flagged).get(0));
+  }
+
+  /**
+   * Selects from each node but the last, which is the flags, into memory that no scope owns yet.
+   */
+  static List<Node> selectEach(StreamPolicy policy, List<Node> flagged) {
+    Node flags = flagged.get(flagged.size() - 1);
     try (Call call = new Call(policy)) {
-      Call.Span span = call.span(xs.extent());
+      Call.Span span = call.span(flagged.get(0).extent());
       Program program = call.read(span, flagged);
       Node count = call.create(Node.I64, Call.Span.of(1));
       Handle counted = count.memory().handle();
-      Node out =
-          room(policy, call, xs.type(), new Call.Span(span.bound(), counted), flagged.get(1));
+      Call.Span chosen = new Call.Span(span.bound(), counted);
+      List<Node> out = new ArrayList<>(2);
+      for (Node xs : flagged.subList(0, flagged.size() - 1)) {
+        out.add(room(policy, call, xs.type(), chosen, () -> flags));
+      }
       Job job =
           call.submit(
               new Command.Select(
                   program,
                   span.length(),
                   Call.columns(out),
-                  out.extent().bound(),
+                  capacity(out),
                   Call.columns(count).get(0)));
       counted.allocation().mirror(job);
-      return policy.publish(call.keep(out));
+      out.replaceAll(call::keep);
+      return out;
     }
   }
 
+  /** How many items all of these have room for. */
+  static long capacity(List<Node> rooms) {
+    long least = Long.MAX_VALUE;
+    for (Node room : rooms) {
+      least = Math.min(least, room.extent().bound());
+    }
+    return least;
+  }
+
   /** Memory for the whole span or, if that is too much, for as many items as have their flag. */
-  static Node room(StreamPolicy policy, Call call, ElementType type, Call.Span span, Node flags) {
+  static Node room(
+      StreamPolicy policy, Call call, ElementType type, Call.Span span, Supplier<Node> flags) {
     try {
       return call.create(type, span);
     } catch (OutOfDeviceMemoryException noRoomForAll) {
       if (policy.context().recorder() != null) {
         throw noRoomForAll;
       }
-      return call.create(type, new Call.Span(countNow(policy, call, flags), span.count()));
+      return call.create(type, new Call.Span(countNow(policy, call, flags.get()), span.count()));
     }
   }
 

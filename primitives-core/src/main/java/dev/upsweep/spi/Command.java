@@ -63,7 +63,8 @@ public sealed interface Command {
 
   /**
    * For each run that a flag starts, the last value of its inclusive {@link SegmentedScan}, and the
-   * key at its first index. Item 0 starts a run whatever its flag.
+   * key at its first index. Item 0 starts a run whatever its flag. A key of one leaf may be
+   * computed at any index.
    *
    * @param out is empty if only the keys are wanted
    * @param capacity the runs that there is room for; any more are dropped

@@ -43,11 +43,11 @@ record Compaction(
     return new Compaction(tiling, open, 0, 0, prefetchDistance);
   }
 
-  void launch(Gpu gpu, long tiles, long... parameters) {
+  void launch(Gpu gpu, long blocks, long... parameters) {
     if (open == null) {
-      gpu.launch(tiling.spec(), tiles, tiling.threads(), 0, parameters);
+      gpu.launch(tiling.spec(), blocks, tiling.threads(), 0, parameters);
     } else {
-      gpu.launch(open, tiles, parameters);
+      gpu.launch(open, blocks, parameters);
     }
   }
 }

@@ -39,31 +39,27 @@ final class CudaPartition {
         List.of(command.firstEnd(), command.secondEnd()));
   }
 
-  /** Each part but the last has its end stored. */
+  /** Each part but the last has its end stored. A tile takes one block in each pass. */
   private static void launch(
       Gpu gpu, Compaction kernel, Length length, List<Column> out, List<Column> ends) {
     long tiles = kernel.tiling().tiles(length);
-    long counts = tiles == 1 ? 0 : gpu.scratch(ends.size() * tiles * Long.BYTES);
-    long[] moving = {
-      kernel.values(),
-      kernel.flags(),
-      out.get(0).address(),
-      0,
-      length.bound(),
-      Tiling.countAddress(length),
-      kernel.prefetchDistance(),
-      counts,
-      ends.get(0).address(),
-      ends.get(ends.size() - 1).address(),
-      ends.size() == 1 ? gpu.mirror(Compaction.COUNT) : 0,
-      0
-    };
-    if (tiles > 1) {
-      long[] counting = moving.clone();
-      counting[counting.length - 1] = 1;
-      kernel.launch(gpu, tiles, counting);
-      CudaScan.sumInPlace(gpu, counts, ends.size() * tiles);
-    }
-    kernel.launch(gpu, tiles, moving);
+    Gpu.Workspace workspace =
+        gpu.workspace(tiles, ends.size() * WordLayout.words(Compaction.COUNT));
+    kernel.launch(
+        gpu,
+        2 * tiles,
+        kernel.values(),
+        kernel.flags(),
+        out.get(0).address(),
+        0,
+        length.bound(),
+        Tiling.countAddress(length),
+        workspace.counters(),
+        workspace.slots(),
+        workspace.epoch(),
+        kernel.prefetchDistance(),
+        ends.get(0).address(),
+        ends.get(ends.size() - 1).address(),
+        ends.size() == 1 ? gpu.mirror(Compaction.COUNT) : 0);
   }
 }

@@ -53,37 +53,14 @@ final class CudaScan {
       command.init() != null ? 1 : 0
     };
     if (plain != null) {
-      gpu.launch(tiling.spec(), tiles, tiling.threads(), 0, parameters);
+      gpu.launch(tiling.spec(), tiling.blocks(gpu, tiles), tiling.threads(), 0, parameters);
     } else {
       Items start = Items.packed(init);
       gpu.launch(
           new OpenKernel(
               tiling.spec(), Items.packed(items), start, command.op(), types, command.out()),
-          tiles,
+          tiling.blocks(gpu, tiles),
           parameters);
     }
-  }
-
-  /** The inclusive sum of the I64 items at an aligned address. */
-  static void sumInPlace(Gpu gpu, long address, long count) {
-    Tiling tiling = Tiling.of(KERNELS.get("scan_sum_i64"));
-    long tiles = tiling.tiles(new Length(count, null));
-    Gpu.Workspace workspace = gpu.workspace(tiles, Long.BYTES / Integer.BYTES);
-    gpu.launch(
-        tiling.spec(),
-        tiles,
-        tiling.threads(),
-        0,
-        address,
-        0,
-        address,
-        0,
-        count,
-        0,
-        workspace.counters(),
-        workspace.slots(),
-        workspace.epoch(),
-        0,
-        0);
   }
 }

@@ -7,9 +7,13 @@ import dev.upsweep.kernels.KernelCatalog;
 import dev.upsweep.kernels.KernelFamily;
 import dev.upsweep.spi.Command;
 import dev.upsweep.spi.Length;
+import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
+import dev.upsweep.spi.Step;
 import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.Weights;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Launches device/segmented_scan.cuh. */
 final class CudaSegmentedScan {
@@ -51,8 +55,8 @@ final class CudaSegmentedScan {
             command.op(),
             types,
             command.out()),
-        tiling.tiles(length),
-        parameters(gpu, tiling, length, types).then(exclusive ? 1 : 0, 0, 0, 0));
+        tiling.blocks(gpu, tiling.tiles(length)),
+        parameters(gpu, tiling, length, WordLayout.width(types)).then(exclusive ? 1 : 0, 0, 0, 0));
   }
 
   static void run(Gpu gpu, Command.ReduceRuns command) {
@@ -60,25 +64,57 @@ final class CudaSegmentedScan {
     List<Storage> types = command.op().type().leaves();
     Program items = Stager.fit(gpu, command.items(), length);
     Program keys = Stager.fit(gpu, command.keys(), length);
+    int valueWidth = WordLayout.width(types);
+    int commonWidth = Math.max(valueWidth, WordLayout.width(keys.outputTypes()));
+    Tiling packing = packing(items, keys, command.op(), valueWidth, commonWidth);
     Tiling tiling =
-        Tiling.open(KERNELS, "reduce_runs", WordLayout.width(types), items, command.op());
+        packing != null
+            ? packing
+            : Tiling.open(KERNELS, "fetched_runs", valueWidth, items, command.op());
     gpu.launch(
         new OpenKernel(
             tiling.spec(),
             new Items(items, Items.Form.FLAGGED),
-            null,
+            packing != null ? Items.packed(keys) : null,
             command.op(),
             types,
             command.out(),
             new OpenKernel.Carry(keys, command.keysOut()),
             null),
-        tiling.tiles(length),
-        parameters(gpu, tiling, length, types)
+        tiling.blocks(gpu, tiling.tiles(length)),
+        parameters(gpu, tiling, length, packing != null ? commonWidth : valueWidth)
             .then(0, command.capacity(), command.runs().address(), gpu.mirror(Compaction.COUNT)));
   }
 
-  private static Parameters parameters(Gpu gpu, Tiling tiling, Length length, List<Storage> types) {
-    int width = WordLayout.width(types);
+  /** The row that keeps the keys beside the values, if there is one and it suits. */
+  private static @Nullable Tiling packing(
+      Program items, Program keys, Operator op, int valueWidth, int commonWidth) {
+    // It computes every key, so none may fail that the flags do not come from.
+    boolean mayComputeAll =
+        keys.outputs().size() == 1
+            || keys.steps().stream().noneMatch(step -> step.action() instanceof Step.Call);
+    if (!mayComputeAll || commonWidth > 2 * valueWidth) {
+      return null;
+    }
+    boolean counts = commonWidth == 1 && isConstant(items, items.outputs().get(0));
+    long loading = Weights.instructions(items) + Weights.instructions(keys);
+    return KERNELS
+        .find((counts ? "counted_runs_w" : "packed_runs_w") + commonWidth)
+        .map(Tiling::of)
+        .filter(row -> row.canInline(loading, Weights.instructions(op.function())))
+        .orElse(null);
+  }
+
+  private static boolean isConstant(Program program, int value) {
+    for (Step step : program.steps()) {
+      if (step.results().contains(value)) {
+        return step.action() instanceof Step.Constant;
+      }
+    }
+    return false;
+  }
+
+  private static Parameters parameters(Gpu gpu, Tiling tiling, Length length, int width) {
     int words = width + Math.max(Math.min(width, MARK_WORDS), 2);
     return new Parameters()
         .add(length)

@@ -19,7 +19,7 @@ final class CudaSelect {
     Gpu.Workspace workspace = gpu.workspace(tiles, WordLayout.words(Compaction.COUNT));
     kernel.launch(
         gpu,
-        tiles,
+        kernel.tiling().blocks(gpu, tiles),
         kernel.values(),
         kernel.flags(),
         command.out().get(0).address(),

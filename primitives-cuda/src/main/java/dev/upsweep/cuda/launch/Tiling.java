@@ -8,6 +8,7 @@ import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Weights;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -15,15 +16,22 @@ import org.jspecify.annotations.Nullable;
  * A row of a kernel table, as block/tile.cuh lays its tiles out.
  *
  * @param inlinedPacks how many packs' worth of loads the kernel's code holds
+ * @param relayBlocks if its blocks take tile after tile, how many to start on a multiprocessor
  */
-record Tiling(KernelSpec spec, int threads, int packs, int packItems, int inlinedPacks) {
+record Tiling(
+    KernelSpec spec, int threads, int packs, int packItems, int inlinedPacks, int relayBlocks) {
   static final int WARP = 32;
+
+  /** The families built on device/relay.cuh, whose scouts hold no items. */
+  private static final Set<String> RELAYS = Set.of("scan", "select", "segmented_scan");
+
+  private static final int SCOUT_THREADS = 2 * WARP;
 
   /**
    * How far ahead of its own tile a block has L2 fetch, in a kernel whose tiles wait for each
    * other.
    */
-  private static final int PREFETCH_BYTES = 1 << 20;
+  private static final int PREFETCH_BYTES = 2 << 20;
 
   /** Inlined instructions past which a kernel takes the driver more than about a second. */
   static final int MAX_INLINED = 8000;
@@ -39,13 +47,22 @@ record Tiling(KernelSpec spec, int threads, int packs, int packItems, int inline
     int packs = spec.number("packs");
     int inlined =
         switch (spec.family()) {
-          case "scan" -> spec.number("batch") + Math.min(spec.number("batch"), 4);
-          case "segmented_scan" -> 2 * spec.number("batch");
+          case "scan", "segmented_scan" -> 2 * spec.number("batch");
           case "segmented_reduce" -> 3 * packs;
           case "partition" -> 4 * packs;
           default -> 2 * packs;
         };
-    return new Tiling(spec, spec.number("threads"), packs, spec.number("pack_items"), inlined);
+    return new Tiling(
+        spec, spec.number("threads"), packs, spec.number("pack_items"), inlined, relayBlocks(spec));
+  }
+
+  // A row with few blocks only allows more registers. It gets all the blocks that might fit, since
+  // those that start late find no tile and end.
+  private static int relayBlocks(KernelSpec spec) {
+    if (!RELAYS.contains(spec.family())) {
+      return 0;
+    }
+    return spec.number("blocks") > 2 ? spec.number("blocks") : 6;
   }
 
   /** The open row for a width; the one that inlines less, if the load and operator are long. */
@@ -66,7 +83,13 @@ record Tiling(KernelSpec spec, int threads, int packs, int packItems, int inline
   }
 
   long tiles(Length length) {
-    return tiles(length.bound(), threads * packs * packItems);
+    int workers = relayBlocks == 0 ? threads : threads - SCOUT_THREADS;
+    return tiles(length.bound(), workers * packs * packItems);
+  }
+
+  /** The grid of a relay. */
+  long blocks(Gpu gpu, long tiles) {
+    return Math.min(tiles, (long) gpu.multiprocessors() * relayBlocks);
   }
 
   static long tiles(long items, int tileItems) {
