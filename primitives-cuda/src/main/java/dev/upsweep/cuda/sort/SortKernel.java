@@ -50,11 +50,11 @@ record SortKernel(
     return rows("plan", type, 0).get(0);
   }
 
-  /** Larger tiles are faster once there are enough to occupy half the card. */
+  /** Larger tiles are faster once there are enough to occupy the card. */
   static SortKernel sweep(Launcher gpu, KeyType type, int payloadBytes, long count) {
     return largest(
         rows("sweep", type, payloadBytes),
-        row -> row.fits(gpu) && 2 * row.tiles(count) >= gpu.multiprocessors());
+        row -> row.fits(gpu) && row.tiles(count) >= gpu.multiprocessors());
   }
 
   static SortKernel cut(KeyType type) {

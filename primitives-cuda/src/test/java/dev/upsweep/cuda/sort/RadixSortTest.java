@@ -126,8 +126,8 @@ class RadixSortTest {
     "227, 28, large",
     "163, 28, medium",
     "99, 28, small",
-    "227, 20, medium",
-    "227, 19, small"
+    "227, 21, medium",
+    "227, 20, small"
   })
   void aSweepHasTheLargestTileThatSuitsTheCardAndTheInput(int sharedKib, int log2, String size) {
     List<Launch> launches = sort(new Recording(sharedKib << 10), KeyType.I32, 0, 1L << log2);
