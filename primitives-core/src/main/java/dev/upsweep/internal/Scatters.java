@@ -19,6 +19,9 @@ public final class Scatters {
   /** Of an item that a lambda can store: each takes six of the words that it may capture. */
   private static final int MAX_LEAVES = 28;
 
+  /** The most items of one element that a single thread combines. */
+  private static final int SHORT_RUN = 8;
+
   private Scatters() {}
 
   /** The inputs are the items, their indices, and perhaps a mask. */
@@ -58,13 +61,95 @@ public final class Scatters {
         return store(
             steps, touched, Reorderings.gather(old, touched).zip(totals, builtIn.opFor(type)), out);
       }
+      if (builtIn != null) {
+        return combineMostlyShortRuns(
+            steps, sorted.indices(), operands, old, builtIn.opFor(type), out);
+      }
       Boundaries runs = Segmentation.ofRuns(sorted.indices()).boundaries(steps, operands.extent());
       Node touched = sorted.indices().at(runs.starts());
-      Node before = Reorderings.gather(old, touched);
-      Destination after =
-          SegmentedReductions.reduce(steps, operands, runs, before, op, Destination.fresh());
-      return store(steps, touched, steps.temporary(after.node()), out);
+      return store(steps, touched, totals(steps, operands, runs, old, touched, op), out);
     }
+  }
+
+  /** The items of each run, combined with the element that they touch. */
+  private static Node totals(
+      Composition steps, Node operands, Boundaries runs, Node old, Node touched, Op<?> op) {
+    Node before = Reorderings.gather(old, touched);
+    return steps.temporary(
+        SegmentedReductions.reduce(steps, operands, runs, before, op, Destination.fresh()).node());
+  }
+
+  /**
+   * The thread at the start of a short run combines it. Only a long run is a segment of its own,
+   * and what lies between two of those is reduced for nothing, so the operator must not throw.
+   */
+  private static <T> Pending combineMostlyShortRuns(
+      Composition steps, Node sorted, Node operands, Node old, Op<T> op, Node out) {
+    Boundaries parts = aroundLongRuns(steps, sorted);
+    Vec<T> totals = totals(steps, operands, parts, old, sorted.at(parts.starts()), op).vec();
+    Vec<Long> starts = parts.starts().vec();
+    Vec<Long> indices = sorted.converted(Node.I64).vec();
+    Vec<T> items = operands.vec();
+    MutableVec<T> target = MemoryView.owning(out);
+    IndexAction combine =
+        i -> {
+          long index = indices.get(i);
+          T first = items.get(i);
+          if (i > 0 && indices.get(i - 1) == index) {
+            return;
+          }
+          T before = target.get(index);
+          T total = ofFour(first, items, indices, i, index, op);
+          if (!isOf(indices, i + 4, index)) {
+            total = op.apply(before, total);
+          } else if (!isOf(indices, i + SHORT_RUN, index)) {
+            T rest = ofFour(items.get(i + 4), items, indices, i + 4, index, op);
+            total = op.apply(before, op.apply(total, rest));
+          } else {
+            total = totals.get(Bisections.ascending(starts, 0, starts.size(), i));
+          }
+          target.set(index, total);
+        };
+    return steps.store(out, () -> steps.forEach(sorted.extent(), combine));
+  }
+
+  /** The tree of up to four items of one index, from {@code first}, which is item {@code i}. */
+  private static <T> T ofFour(
+      T first, Vec<T> items, Vec<Long> indices, long i, long index, Op<T> op) {
+    if (!isOf(indices, i + 1, index)) {
+      return first;
+    }
+    T left = op.apply(first, items.get(i + 1));
+    if (!isOf(indices, i + 2, index)) {
+      return left;
+    }
+    T third = items.get(i + 2);
+    return op.apply(left, isOf(indices, i + 3, index) ? op.apply(third, items.get(i + 3)) : third);
+  }
+
+  private static boolean isOf(Vec<Long> indices, long i, long index) {
+    return i < indices.size() && indices.get(i) == index;
+  }
+
+  /** Cuts the sorted indices at both ends of each long run, and perhaps of the outermost runs. */
+  private static Boundaries aroundLongRuns(Composition steps, Node sorted) {
+    Extent all = sorted.extent();
+    Node places = Node.indices(all);
+    Node last = all.length().broadcast(all);
+    Node ahead = places.zip(last, (Long i, Long size) -> Math.min(i + SHORT_RUN, size - 1));
+    Node behind = places.map((Long i) -> Math.max(i - 1 - SHORT_RUN, 0));
+    Node cuts =
+        Comparisons.changes(sorted)
+            .zip(
+                Comparisons.differing(sorted, sorted.at(ahead)),
+                Comparisons.differing(Comparisons.previous(sorted), sorted.at(behind)),
+                (Boolean changes, Boolean startsShort, Boolean endsShort) ->
+                    changes && !(startsShort && endsShort));
+    Node starts = steps.positions(Comparisons.orFirst(cuts));
+    long most = Math.min(starts.extent().bound(), 2 * (all.bound() / SHORT_RUN) + 4);
+    Boundaries parts =
+        Boundaries.ofStarts(starts.within(new Extent(most, starts.extent().count())), all);
+    return new Boundaries(parts.segments(), steps.evaluated(parts.given()));
   }
 
   /** For indices that are all different. */
@@ -72,7 +157,7 @@ public final class Scatters {
     if (isWide(out)) {
       return rewrite(steps, indices, items, out);
     }
-    Vec<Long> at = indices.vec();
+    Vec<Long> at = indices.converted(Node.I64).vec();
     Vec<T> values = items.vec();
     MutableVec<T> target = MemoryView.owning(out);
     IndexAction store = i -> target.set(at.get(i), values.get(i));
@@ -94,15 +179,18 @@ public final class Scatters {
 
   /** Stores the last item of each run of equal indices. */
   private static <T> Job forEachLast(Composition steps, Node sorted, Node values, Node out) {
-    Vec<Long> indices = sorted.vec();
+    Vec<Long> indices = sorted.converted(Node.I64).vec();
     Vec<T> items = values.vec();
     MutableVec<T> target = MemoryView.owning(out);
     return steps.forEach(
         sorted.extent(),
         i -> {
           long index = indices.get(i);
-          if (i == indices.size() - 1 || indices.get(i + 1) != index) {
-            target.set(index, items.get(i));
+          // Read whether needed or not, so that all the loads overlap.
+          long next = indices.get(Math.min(i + 1, indices.size() - 1));
+          T item = items.get(i);
+          if (i == indices.size() - 1 || next != index) {
+            target.set(index, item);
           }
         });
   }
@@ -119,7 +207,16 @@ public final class Scatters {
 
   private record Sorted(Node indices, Node items) {
     static Sorted of(Composition steps, Node items, List<Node> inputs, Node out) {
-      Node indices = Reorderings.checked(inputs.get(1), out).converted(out.extent().indexType());
+      Node given = inputs.get(1);
+      // Checking first takes a pass. It spares a Java array, and lets wide indices be narrowed.
+      boolean isCheckedByTheStore =
+          given.type() == ElementType.of(Storage.I32)
+              && !out.allocation().device().isHost()
+              && !isWide(out);
+      Node indices =
+          isCheckedByTheStore
+              ? given
+              : Reorderings.checked(given, out).converted(out.extent().indexType());
       List<Node> pairs = List.of(indices, items);
       if (inputs.size() > 2) {
         Node unmasked = steps.positions(inputs.get(2));

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.upsweep.DType;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Ops;
+import dev.upsweep.Pending;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scatter;
 import dev.upsweep.Vec;
@@ -77,6 +78,32 @@ public abstract class ScatterContract extends Contract {
   }
 
   @Test
+  void shortAndLongRunsOfOneIndexLieSideBySide() {
+    // One thread combines up to 8 items.
+    int[] lengths = {9, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0, 8, 300, 17, 1, 9, 3};
+    int[] indices =
+        IntStream.range(0, 300)
+            .flatMap(round -> IntStream.range(0, lengths.length).filter(k -> round < lengths[k]))
+            .toArray();
+    Vec<Float> xs = Vec.tabulate(indices.length, i -> 1e3f / (i * 7 % 23 - 11.3f));
+    List<Float> items = xs.toList();
+    MutableVec<Float> out = p.copyOf(Vec.tabulate(lengths.length, k -> k / 7f));
+    Scatter.combine(p, xs, ints(indices), Ops.sum(), out);
+    assertValues(
+        out,
+        listOf(
+            lengths.length,
+            k ->
+                Definitions.reduce(
+                    IntStream.range(0, indices.length)
+                        .filter(i -> indices[i] == k)
+                        .mapToObj(items::get)
+                        .toList(),
+                    k / 7f,
+                    Float::sum)));
+  }
+
+  @Test
   void operandsAreNotSwapped() {
     List<Accumulators.Matrix> items = listOf(4, Accumulators.Matrix::invertible);
     Vec<Accumulators.Matrix> all = Vec.of(DType.of(Accumulators.Matrix.class), items);
@@ -130,6 +157,14 @@ public abstract class ScatterContract extends Contract {
     assertThatExceptionOfType(IndexOutOfBoundsException.class)
         .isThrownBy(out::toIntArray)
         .withMessageContaining("Index " + index + " out of bounds for length 3");
+    for (Pending combined :
+        List.of(
+            Scatter.combine(p, ints(1, 2), ints(0, index), Ops.sum(), ints(7, 8, 9)),
+            Scatter.combine(p, floats(1, 2), ints(0, index), Ops.sum(), floats(7, 8, 9)))) {
+      assertThatExceptionOfType(IndexOutOfBoundsException.class)
+          .isThrownBy(combined::await)
+          .withMessageContaining("Index " + index + " out of bounds for length 3");
+    }
     int[] array = {7, 8, 9};
     assertThatExceptionOfType(IndexOutOfBoundsException.class)
         .isThrownBy(Scatter.set(p, ints(1, 2), ints(0, index), Vec.of(array))::await);
