@@ -6,6 +6,7 @@
 #pragma once
 
 #include "thread/cursor.cuh"
+#include "warp/lanes.cuh"
 
 namespace upsweep {
 
@@ -18,6 +19,8 @@ struct MergeTiling {
   static constexpr int kCapacity = Threads * Items;
   // A tile leaves room for padding between runs, or for the end of a segment.
   static constexpr int kItems = (Threads - kWarps) * Items;
+  // The items between the places that a block's threads prefetch.
+  static constexpr int kPrefetchStep = Items < 16 ? 8 : 16;
 };
 
 // How many of the first `diagonal` merged items are a's.
@@ -32,6 +35,24 @@ __device__ __forceinline__ Index merge_path(A a, Index a_count, B b, Index b_cou
     } else {
       low = middle + 1;
     }
+  }
+  return low;
+}
+
+// Called by a whole warp. The same by `width` lanes that probe evenly along the path: more loads, but fewer waits for
+// them. All the warp's searches vote together, which keeps their loads in step.
+template <class A, class B, class Order>
+__device__ __forceinline__ i64 merge_path_in_warp(A a, i64 a_count, B b, i64 b_count, i64 diagonal, int width,
+                                                  Order precedes) {
+  i64 low = max(diagonal - b_count, i64(0));
+#pragma unroll 1
+  for (i64 high = min(diagonal, a_count); warp_any(low < high);) {
+    const bool is_open = low < high;
+    const auto probe = [low, range = high - low, width](int lane) { return low + ((2 * lane + 1) * range >> __ffs(width)); };
+    const i64 mine = probe(lane_id(width));
+    const int passed = __popc(warp_ballot(is_open && !precedes(b(diagonal - 1 - mine), a(mine))) & member_mask(width));
+    if (is_open && passed < width) high = probe(passed);
+    if (passed > 0) low = probe(passed - 1) + 1;
   }
   return low;
 }
@@ -69,6 +90,18 @@ struct MergeTile {
 #pragma unroll
     for (int i = 0; i < kItems; ++i) slots[i * Tiling::kThreads + threadIdx.x] = items[i];
     if (threadIdx.x < kItems) slots[Tiling::kCapacity + threadIdx.x] = items[0];
+  }
+
+  // The same from consecutive items, whose addresses cost nothing to work out.
+  template <class Load>
+  __device__ __forceinline__ void load(const Load& source, u64 first, int count) {
+    const int mine = warp_id() * kWarp * kItems + lane_id();
+    const T real = source.one(first);
+    T items[kItems][1];
+    source.template tile<false>(first + mine, count - mine, items);
+#pragma unroll
+    for (int i = 0; i < kItems; ++i) slots[mine + i * kWarp] = i * kWarp < count - mine ? items[i][0] : real;
+    if (threadIdx.x < kItems) slots[Tiling::kCapacity + threadIdx.x] = real;
   }
 
   // Returns where it stops in a.
@@ -119,15 +152,15 @@ struct MergeTile {
     return diagonal + kItems >= a_count + b_count || starts[threadIdx.x + 1] == a;
   }
 
-  // Calls sink(number, item) for the first slots, in an order that coalesces.
-  template <class Sink>
-  __device__ __forceinline__ void drain(int count, Sink sink) const {
+  // Copies the first slots to consecutive items.
+  template <class Store>
+  __device__ __forceinline__ void store(const Store& out, u64 first, int count) const {
+    const int mine = warp_id() * kWarp * kItems + lane_id();
+    T items[kItems][1];
     __syncthreads();
 #pragma unroll
-    for (int i = 0; i < kItems; ++i) {
-      const int slot = i * Tiling::kThreads + threadIdx.x;
-      if (slot < count) sink(slot, slots[slot]);
-    }
+    for (int i = 0; i < kItems; ++i) items[i][0] = slots[mine + i * kWarp];
+    out.template tile<false>(first + mine, count - mine, items);
   }
 };
 

@@ -1,6 +1,9 @@
 // Stable sort of the segments in a tile. Each thread sorts its own items, and then runs of threads merge in pairs.
 // Only the one segment that crosses the middle of a pair has anything to merge. Once every segment that crosses from
 // one pair to the next lies within the runs beside that border, one more round merges them all.
+//
+// If every segment is shorter than a thread's share, nothing is merged: neighbouring threads trade their outer items
+// as they sort their own.
 #pragma once
 
 #include "block/merge.cuh"
@@ -8,20 +11,40 @@
 
 namespace upsweep {
 
-// Odd-even transposition, which is stable. No item crosses a head.
+// A round of odd-even transposition, which is stable. No item crosses a head.
 template <class T, int Count, class Order>
-__device__ __forceinline__ void sort_in_thread(T (&items)[Count], u32 heads, Order precedes) {
+__device__ __forceinline__ void transpose(T (&items)[Count], int round, u32 heads, Order precedes) {
 #pragma unroll
-  for (int round = 0; round < Count; ++round) {
-#pragma unroll
-    for (int i = 1 + round % 2; i < Count; i += 2) {
-      const T left = items[i - 1];
-      const T right = items[i];
-      const bool swaps = precedes(right, left) & !(heads >> i & 1);
-      items[i - 1] = swaps ? right : left;
-      items[i] = swaps ? left : right;
-    }
+  for (int i = 1 + round % 2; i < Count; i += 2) {
+    const T left = items[i - 1];
+    const T right = items[i];
+    const bool swaps = precedes(right, left) & !(heads >> i & 1);
+    items[i - 1] = swaps ? right : left;
+    items[i] = swaps ? left : right;
   }
+}
+
+// Called by a whole block, with a bit in `heads` for the next thread's first item too. Transposes across threads as
+// well, which sorts any segment of fewer than Count items. The outer items pass through the threads' own slots, in two
+// places by turns, so that one barrier a turn is enough.
+template <class T, int Count, class Order>
+__device__ __forceinline__ void sort_tiny_segments(T (&items)[Count], T* own_slots, u32 heads, Order precedes) {
+  const int to_left = threadIdx.x == 0 ? 1 : 1 - Count;
+  transpose(items, 0, heads, precedes);
+#pragma unroll 1
+  for (int turn = 0; turn < Count / 2; ++turn) {
+    transpose(items, 1, heads, precedes);
+    T* ends = own_slots + turn % 2 * 2;
+    ends[0] = items[0];
+    ends[1] = items[Count - 1];
+    __syncthreads();
+    const T left = ends[to_left];
+    const T right = ends[Count];
+    if (precedes(items[0], left) & !(heads & 1)) items[0] = left;
+    if (precedes(right, items[Count - 1]) & !(heads >> Count & 1)) items[Count - 1] = right;
+    transpose(items, 0, heads, precedes);
+  }
+  __syncthreads();
 }
 
 // Lives in shared memory. For each thread's first slot, the nearest head on either side, or at it.
@@ -70,13 +93,24 @@ __device__ __forceinline__ bool sort_tile(MergeTile<Tiling, T>& tile, SegmentBou
   heads = (heads | (threadIdx.x == 0) | ~0u << max(min(count - first, kItems), 0)) & ((1u << kItems) - 1);
   bounds.find(heads);
 
-  if (first < count) {
+  const auto in_registers = [&](auto sort) {
     T items[kItems];
 #pragma unroll
     for (int i = 0; i < kItems; ++i) items[i] = tile.slots[first + i];
-    sort_in_thread(items, heads, precedes);
+    sort(items);
 #pragma unroll
     for (int i = 0; i < kItems; ++i) tile.slots[first + i] = items[i];
+  };
+  if (kItems >= 4 && has_segments && block_barrier_all(bounds.ends[threadIdx.x] - bounds.starts[threadIdx.x] < kItems)) {
+    const u32 next_heads = threadIdx.x + 1 < Tiling::kThreads ? bounds.heads[threadIdx.x + 1] : 1;
+    in_registers([&](auto& items) { sort_tiny_segments(items, tile.slots + first, heads | next_heads << kItems, precedes); });
+    return true;
+  }
+  if (first < count) {
+    in_registers([&](auto& items) {
+#pragma unroll
+      for (int round = 0; round < kItems; ++round) transpose(items, round, heads, precedes);
+    });
   }
   __syncthreads();
 

@@ -1,5 +1,5 @@
 // Merges two sorted inputs, or combines them as sets. One launch finds where each tile starts in both, and a second
-// does the tiles.
+// does the tiles. In a short merge the tiles find their own.
 //
 // Set operations pair equal items off one by one, so their cuts move to where no pair is split (Baxter's balanced
 // path, 2013). Their tiles then look back for how many items were kept before them.
@@ -24,7 +24,7 @@ struct MergeParams {
   Length a;
   Length b;
   Workspace workspace;
-  // Where each tile but the first starts.
+  // Where each tile but the first starts, or null if the tiles find that.
   Cut<i64>* cuts;
   u64 capacity;
   // These get the result's length, unless they are null. The second is host memory.
@@ -32,7 +32,8 @@ struct MergeParams {
   u64* mirror;
   // Bits that keep a's lone items, b's, and pairs.
   u64 keeps;
-  u64 is_cutting;
+  // In the launch that cuts, the lanes that share a search; otherwise 0.
+  u64 cut_lanes;
 };
 
 // How many of 0, 1, ... below `limit` pass a test that the first few do. It is quick when they are few.
@@ -51,10 +52,9 @@ __device__ __forceinline__ Index count_passing(Index limit, Test passes) {
   return low;
 }
 
-// The cut after `diagonal` items. For sets it is one item later if that would split a pair.
+// The cut where the merge path has taken `i` of a's items. For sets it is one item later if that would split a pair.
 template <bool Sets, class Index, class A, class B, class Order>
-__device__ __forceinline__ Cut<Index> find_cut(A a, Index a_count, B b, Index b_count, Index diagonal, Order precedes) {
-  const Index i = merge_path(a, a_count, b, b_count, diagonal, precedes);
+__device__ __forceinline__ Cut<Index> balance_cut(A a, B b, Index b_count, Index diagonal, Index i, Order precedes) {
   const Index j = diagonal - i;
   if (!Sets || j == b_count) return {i, j};
 
@@ -82,8 +82,9 @@ __device__ __forceinline__ u32 combine_sets(const T* slots, int a_count, int cou
                                             Order precedes) {
   const int first = threadIdx.x * Count;
   if (first >= count) return 0;
-  const Cut<int> cut =
-      find_cut<true>(Reader<T>{slots}, a_count, Reader<T>{slots + a_count}, count - a_count, first, precedes);
+  const Reader<T> as{slots}, bs{slots + a_count};
+  const int taken = merge_path(as, a_count, bs, count - a_count, first, precedes);
+  const Cut<int> cut = balance_cut<true>(as, bs, count - a_count, first, taken, precedes);
   const Cursor<T> a_end(slots + a_count), b_end(slots + count), start(slots);
   const int limit = a_count + min(first + Count, count);
   Cursor<T> a(slots + cut.a), b(slots + a_count + cut.b);
@@ -127,9 +128,8 @@ __device__ __forceinline__ u64 store_kept(const MergeParams& params, u32 tile, u
 // Asks L2 for the items between two cuts.
 template <class Tiling, class A, class B>
 __device__ __forceinline__ void prefetch_tile(const Cut<i64>* cuts, const A& a, const B& b) {
-  constexpr int kStep = Tiling::kThreadItems < 16 ? 8 : 16;
-  const i64 in_a = cuts[0].a + threadIdx.x * kStep;
-  const i64 in_b = cuts[0].b + threadIdx.x * kStep;
+  const i64 in_a = cuts[0].a + threadIdx.x * Tiling::kPrefetchStep;
+  const i64 in_b = cuts[0].b + threadIdx.x * Tiling::kPrefetchStep;
   if (in_a < cuts[1].a) a.template prefetch<1>(in_a);
   if (in_b < cuts[1].b) b.template prefetch<1>(in_b);
 }
@@ -141,19 +141,39 @@ __device__ __forceinline__ void merge_tiles(const MergeParams& params, A a, B b,
   const i64 a_length = params.a.get();
   const i64 b_length = params.b.get();
   const u32 tiles = tile_count<Tiling>(a_length + b_length);
-  if (params.is_cutting) {
-    const i64 tile = i64(blockIdx.x) * Tiling::kThreads + threadIdx.x + 1;
-    if (tile >= tiles) return;
-    params.cuts[tile] = find_cut<Sets>([&](i64 i) { return a.one(i); }, a_length, [&](i64 i) { return b.one(i); },
-                                       b_length, tile * Tiling::kItems, precedes);
+  const auto find_cut = [&](i64 tile, int lanes) {
+    const auto as = [&](i64 i) { return a.one(i); };
+    const auto bs = [&](i64 i) { return b.one(i); };
+    const i64 diagonal = min(tile * Tiling::kItems, a_length + b_length);
+    const i64 taken = merge_path_in_warp(as, a_length, bs, b_length, diagonal, lanes, precedes);
+    return balance_cut<Sets>(as, bs, b_length, diagonal, taken, precedes);
+  };
+  if (const int lanes = params.cut_lanes; lanes != 0) {
+    const i64 tile = ((i64(blockIdx.x) * Tiling::kThreads + threadIdx.x) >> (__ffs(lanes) - 1)) + 1;
+    const Cut<i64> cut = find_cut(tile, lanes);
+    if (tile < tiles && lane_id(lanes) == 0) params.cuts[tile] = cut;
     return;
   }
   if (blockIdx.x >= tiles) return;
 
-  if (Ahead != 0 && blockIdx.x + Ahead + 1 < tiles) prefetch_tile<Tiling>(params.cuts + blockIdx.x + Ahead, a, b);
+  if (Ahead != 0 && params.cuts && blockIdx.x + Ahead + 1 < tiles) {
+    prefetch_tile<Tiling>(params.cuts + blockIdx.x + Ahead, a, b);
+  }
   const u32 tile = Sets ? claim_tile(params.workspace.counters, tiles) : blockIdx.x;
-  const Cut<i64> from = tile == 0 ? Cut<i64>{} : params.cuts[tile];
-  const Cut<i64> to = tile == tiles - 1 ? Cut<i64>{a_length, b_length} : params.cuts[tile + 1];
+  Cut<i64> from, to;
+  if (Sets || params.cuts) {
+    from = tile == 0 ? Cut<i64>{} : params.cuts[tile];
+    to = tile == tiles - 1 ? Cut<i64>{a_length, b_length} : params.cuts[tile + 1];
+  } else {
+    __shared__ Cut<i64> ends[2];
+    if (warp_id() < 2) {
+      const Cut<i64> cut = find_cut(tile + warp_id(), kWarp);
+      if (lane_id() == 0) ends[warp_id()] = cut;
+    }
+    __syncthreads();
+    from = ends[0];
+    to = ends[1];
+  }
   const int count = int(to.a + to.b - from.a - from.b);
   // Only unsorted inputs need the clamp.
   const int a_count = int(min(max(to.a - from.a, i64(0)), i64(count)));
@@ -173,8 +193,7 @@ __device__ __forceinline__ void merge_tiles(const MergeParams& params, A a, B b,
   } else {
     const u64 first = from.a + from.b;
     shared.template merge<false>({0, a_count, a_count, count}, precedes);
-    shared.drain(int(min(u64(count), params.capacity - min(first, params.capacity))),
-                 [&](int slot, const T& item) { store.one(first + slot, item); });
+    shared.store(store, first, int(min(u64(count), params.capacity - min(first, params.capacity))));
     end = first + count;
   }
   if (tile == tiles - 1 && threadIdx.x == 0) {

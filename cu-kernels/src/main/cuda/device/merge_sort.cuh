@@ -3,27 +3,42 @@
 // The items are cut into windows of a tile's length. A block sorts together all the segments that start in its window
 // and fit its tile. Any other segment is long: it is cut from its own start into chunks, at most one of which starts in
 // each window. Blocks sort those too, and passes then merge four runs at a time, which takes half the trips through
-// memory that two do. Before each pass, a thread for each chunk finds where its items come from.
+// memory that two do.
+//
+// A launch before each pass finds where the chunks' items come from: four warps for each chunk, or one thread if there
+// are very many. In a short sort, blocks find that for themselves, and one launch makes all the passes.
 #pragma once
 
 #include "access/plain.cuh"
 #include "block/merge_sort.cuh"
+#include "device/merge_split.cuh"
 #include "device/offsets.cuh"
 
 namespace upsweep {
 
-constexpr int kWays = 4;
+constexpr int kMostPasses = 30;
 
-enum class MergeSortStage : u64 { kMark, kSort, kSplit, kMerge };
+enum class MergeSortStage : u64 { kMark, kSort, kSplit, kSplitInWarps, kMerge, kMergeAll };
 
 struct Span {
   u64 start;
   u64 end;
 };
 
-// How many items each of a group's runs gives to the chunks before one.
-struct Split {
-  i64 taken[kWays];
+// The segment in which a window starts.
+struct Border {
+  Span span;
+  u64 segment;
+  u64 is_long;
+};
+
+// A sort's first launch clears this.
+struct Progress {
+  // With segments, the chunks that each pass has.
+  u32 busy[kMostPasses];
+  // In a launch that makes all the passes, the chunks so far.
+  u32 claimed;
+  u32 merged;
 };
 
 struct MergeSortParams {
@@ -32,13 +47,13 @@ struct MergeSortParams {
   Offsets offsets;
   // A segment's items are in buffer 1 when an odd number of its passes remain.
   void* buffers[2];
+  u64 passes;
+  Progress* progress;
   Split* splits;
-  // Null without segments: a cleared bit for each item, the segment at each window's start, the slots that a pass has
-  // work for, and for each pass a cleared count of those.
-  u32* heads;
-  Span* spans;
-  u64* busy_slots;
-  u32* busy_counts;
+  // Null without segments. For each pass, `slots` places list the slots that it has work for.
+  Border* borders;
+  u32* busy_slots;
+  u64 slots;
   MergeSortStage stage;
   u64 pass;
 };
@@ -52,14 +67,13 @@ struct Chunk {
   u64 number;
   bool exists;
 
-  static __device__ bool is_long(const Span& span) { return span.end > span.start / kItems * kItems + Tiling::kCapacity; }
-
   __device__ Chunk(const MergeSortParams& params, u64 length, u64 slot) : segment{0, length}, number(slot), exists(true) {
-    if (params.spans) {
+    if (params.borders) {
       const u64 window = slot / 2;
-      segment = params.spans[window + slot % 2];
+      const Border& border = params.borders[window + slot % 2];
+      segment = border.span;
       number = window - segment.start / kItems;
-      exists = is_long(segment) && (slot % 2 == 1 ? number == 0 : number != 0);
+      exists = border.is_long && (slot % 2 == 1 ? number == 0 : number != 0);
     }
     exists = exists && first() < segment.end;
   }
@@ -67,69 +81,15 @@ struct Chunk {
   __device__ u64 first() const { return segment.start + number * kItems; }
   __device__ int count() const { return int(min(segment.end - first(), kItems)); }
   __device__ int passes() const { return (65 - __clzll((segment.end - segment.start - 1) / kItems)) / 2; }
-};
 
-// The four runs that a pass merges into a chunk and its neighbours.
-struct Group {
-  u64 first;
-  i64 run;
-  i64 count;
-  i64 diagonal;
-
-  template <class Tiling>
-  __device__ Group(const Chunk<Tiling>& chunk, int pass) {
-    run = i64(Tiling::kItems) << 2 * pass;
-    diagonal = (chunk.number & ((u64(kWays) << 2 * pass) - 1)) * Tiling::kItems;
-    first = chunk.first() - diagonal;
-    count = min(chunk.segment.end - first, u64(kWays * run));
+  // The runs that a pass merges into this chunk and its neighbours.
+  __device__ Group group(int pass) const {
+    const i64 run = i64(kItems) << 2 * pass;
+    const i64 diagonal = (number & ((u64(kWays) << 2 * pass) - 1)) * kItems;
+    const u64 start = first() - diagonal;
+    return {start, run, i64(min(segment.end - start, u64(kWays * run))), diagonal};
   }
-
-  __device__ i64 size(int way) const { return min(max(count - way * run, i64(0)), run); }
 };
-
-// Takes items from the runs in strides that halve. Of the runs' next strides, the one that ends first is certain to be
-// taken whole while four strides remain. The long strides end at the same places for all threads, so they hit in L2.
-template <class T, class Order>
-__device__ __forceinline__ Split find_split(const T* runs, const Group& group, Order precedes) {
-  Split split{};
-  i64 remaining = group.diagonal;
-#pragma unroll 1
-  for (i64 stride = i64(1) << (63 - __clzll(remaining / kWays | 1)); stride > 0; stride /= 2) {
-    T ends[kWays];
-    bool fits[kWays];
-    const auto end_of = [&](int way) {
-      fits[way] = split.taken[way] + stride <= group.size(way);
-      return fits[way] ? way * group.run + split.taken[way] + stride - 1 : 0;
-    };
-#pragma unroll
-    for (int way = 0; way < kWays; ++way) ends[way] = runs[end_of(way)];
-#pragma unroll 1
-    for (; remaining > kWays * (stride - 1); remaining -= stride) {
-      int first = 0;
-      T least = ends[0];
-      bool is_found = fits[0];
-#pragma unroll
-      for (int way = 1; way < kWays; ++way) {
-        if (fits[way] & (!is_found | precedes(ends[way], least))) {
-          first = way;
-          least = ends[way];
-          is_found = true;
-        }
-      }
-      i64 place = 0;
-#pragma unroll
-      for (int way = 0; way < kWays; ++way) {
-        if (way != first) continue;
-        split.taken[way] += stride;
-        place = end_of(way);
-      }
-      const T next = runs[place];
-#pragma unroll
-      for (int way = 0; way < kWays; ++way) ends[way] = way == first ? next : ends[way];
-    }
-  }
-  return split;
-}
 
 // What a block merges into a chunk: a part of each run, and the slots that it goes to.
 template <class T>
@@ -142,96 +102,164 @@ struct Parts {
   int passes_left;
 };
 
+// The chunk that a block is to merge: its number within its pass, and the chunks of the passes before.
+struct Turn {
+  int pass;
+  u32 number;
+  u32 earlier;
+};
+
 template <class Tiling, class Load, class Order, class Store>
 class MergeSort {
   using T = typename Load::Item;
   static constexpr u64 kWindow = Tiling::kItems;
+  // A window's block sorts the chunk of each of its slots, and then its short segments.
+  static constexpr int kJobs = 3;
+  static_assert(Tiling::kWarps == 2 * kWays, "half the block searches for each end of a chunk");
 
  public:
   struct Storage {
     MergeTile<Tiling, T> tile;
-    SegmentBounds<Tiling> bounds;
+    union {
+      SegmentBounds<Tiling> bounds;
+      SplitSearch<T> searches[2];
+    };
     Parts<T> parts;
+    Turn turn;
   };
 
   __device__ MergeSort(const MergeSortParams& params, Storage& shared)
-      : params_(params), shared_(shared), length_(params.length.get()) {}
+      : params_(params), shared_(shared), length_(params.length.get()), windows_((length_ + kWindow - 1) / kWindow) {}
 
   __device__ __forceinline__ void run() const {
     const u64 thread = u64(blockIdx.x) * Tiling::kThreads + threadIdx.x;
-    const u64 windows = (length_ + kWindow - 1) / kWindow;
+    const bool is_first = params_.stage == (params_.borders ? MergeSortStage::kMark : MergeSortStage::kSort);
+    if (is_first && thread == 0 && params_.passes > 0) *params_.progress = {};
+
     if (params_.stage == MergeSortStage::kMark) {
-      mark(thread, windows);
+      if (thread <= windows_) mark(thread);
     } else if (params_.stage == MergeSortStage::kSort) {
-      if (blockIdx.x < windows) sort_window();
+      sort_window();
     } else if (params_.stage == MergeSortStage::kSplit) {
-      if (thread < (params_.spans ? 2 * windows : windows)) split(thread);
+      if (thread < busy(params_.pass)) split(busy_slot(params_.pass, thread));
+    } else if (params_.stage == MergeSortStage::kSplitInWarps) {
+      if (2 * blockIdx.x < busy(params_.pass)) split_two();
     } else {
-      const u64 busy = params_.spans ? params_.busy_counts[params_.pass] : windows;
-#pragma unroll 1
-      for (u64 i = blockIdx.x; i < busy; i += gridDim.x) merge_chunk(params_.spans ? params_.busy_slots[i] : i);
+      merge_chunks();
     }
   }
 
  private:
-  __device__ __forceinline__ void mark(u64 thread, u64 windows) const {
-    const Offsets& offsets = params_.offsets;
-    const u64 segments = offsets.segments.get();
-    if (thread < segments) {
-      const u64 start = offsets.at(thread, length_);
-      if (start < offsets.at(thread + 1, length_)) atomicOr(params_.heads + start / 32, 1u << start % 32);
-    }
-    if (thread > windows) return;
-    const u64 item = thread * kWindow;
-    u64 low = 0;
-    for (u64 high = segments; high - low > 1;) {
-      const u64 middle = (low + high) / 2;
-      if (offsets.at(middle, length_) <= item) {
-        low = middle;
-      } else {
-        high = middle;
-      }
-    }
-    params_.spans[thread] = item >= length_ || segments == 0
-                                ? Span{length_, length_}
-                                : Span{min(offsets.at(low, length_), item), max(offsets.at(low + 1, length_), item + 1)};
+  __device__ u32 busy(int pass) const {
+    if (params_.borders) return params_.progress->busy[pass];
+    return windows_ > u64(1) << 2 * pass ? windows_ : 0;
   }
 
-  // The segments that start in this block's window and are not long.
-  __device__ __forceinline__ Span short_segments() const {
-    const u64 first = blockIdx.x * kWindow;
-    const Span here = params_.spans[blockIdx.x];
-    const Span next = params_.spans[blockIdx.x + 1];
+  __device__ u64 busy_slot(int pass, u32 number) const {
+    return params_.borders ? params_.busy_slots[pass * params_.slots + number] : number;
+  }
+
+  __device__ __forceinline__ void mark(u64 window) const {
+    const Offsets& offsets = params_.offsets;
+    const u64 segments = offsets.segments.get();
+    const u64 item = window * kWindow;
+    const u64 segment = offsets.segment_at(item, 0, segments, length_);
+    const Span span = item >= length_ || segments == 0
+                          ? Span{length_, length_}
+                          : Span{min(offsets.at(segment, length_), item), max(offsets.at(segment + 1, length_), item + 1)};
+    params_.borders[window] = {span, segment, span.end > span.start / kWindow * kWindow + Tiling::kCapacity};
+  }
+
+  // The segments that start in a window and are not long.
+  __device__ __forceinline__ Span short_segments(u64 window) const {
+    const u64 first = window * kWindow;
+    const Span here = params_.borders[window].span;
+    const Span next = params_.borders[window + 1].span;
     const u64 start = here.start < first ? here.end : first;
-    const u64 end = next.start < first + kWindow && !Chunk<Tiling>::is_long(next) ? next.end : next.start;
+    const u64 end = next.start < first + kWindow && !params_.borders[window + 1].is_long ? next.end : next.start;
     return {start, min(max(end, start), start + Tiling::kCapacity)};
   }
 
+  // A launch with a block for every job of every window gives each block just one.
   __device__ __forceinline__ void sort_window() const {
+    u64 window = blockIdx.x;
+    int job = 0;
+    int last_job = params_.borders ? kJobs - 1 : 0;
+    if (const u64 bound = params_.slots / 2; params_.borders && gridDim.x > bound) {
+      for (; window >= bound; window -= bound) ++job;
+      last_job = job;
+    }
+    if (window >= windows_) return;
+    // The items come from memory while the block finds out which of them are its own.
+    if (const u64 item = window * kWindow + threadIdx.x * Tiling::kPrefetchStep; params_.borders && item < length_) {
+      Load(params_.operands).template prefetch<1>(item);
+    }
+    if (params_.borders && !(params_.borders[window].is_long | params_.borders[window + 1].is_long)) job = kJobs - 1;
+
 #pragma unroll 1
-    for (int job = 0; job < (params_.spans ? 3 : 1); ++job) {
+    for (; job <= last_job; ++job) {
       Span items{};
       int passes = 0;
-      if (job == 2) {
-        items = short_segments();
-      } else if (const Chunk<Tiling> chunk(params_, length_, params_.spans ? 2 * u64(blockIdx.x) + job : blockIdx.x);
-                 chunk.exists) {
+      u32 heads = 0;
+      const u64 slot = params_.borders ? 2 * window + job : window;
+      if (job == kJobs - 1) {
+        items = short_segments(window);
+        if (items.start < items.end) heads = find_heads(window, items);
+      } else if (const Chunk<Tiling> chunk(params_, length_, slot); chunk.exists) {
         items = {chunk.first(), chunk.first() + chunk.count()};
         passes = chunk.passes();
+        if (const u32 pass = threadIdx.x; params_.borders && pass < passes) {
+          params_.busy_slots[pass * params_.slots + atomicAdd(params_.progress->busy + pass, 1)] = slot;
+        }
       }
-      if (items.start < items.end) sort_items(items.start, int(items.end - items.start), passes);
+      if (items.start < items.end) sort_items(items.start, int(items.end - items.start), heads, job == kJobs - 1, passes);
     }
   }
 
-  __device__ __forceinline__ void sort_items(u64 first, int count, int passes) const {
-    const Load load(params_.operands);
-    u32 heads = 0;
-    if (const int mine = threadIdx.x * Tiling::kThreadItems; params_.heads && mine < count) {
-      const u32* words = params_.heads + (first + mine) / 32;
-      heads = __funnelshift_r(words[0], words[1], u32(first + mine));
+  // A bit for each of this thread's slots that starts a segment. The block reads all the window's offsets, unless
+  // empty segments make them so many that searching is quicker.
+  __device__ __forceinline__ u32 find_heads(u64 window, const Span& items) const {
+    constexpr int kItems = Tiling::kThreadItems;
+    constexpr int kAtOnce = 3;
+    const Offsets& offsets = params_.offsets;
+    const u64 low = params_.borders[window].segment;
+    const u64 high = max(params_.borders[window + 1].segment, low);
+    if (high - low > 8 * Tiling::kCapacity) {
+      const u64 first = items.start + threadIdx.x * kItems;
+      u32 heads = 0;
+#pragma unroll 1
+      for (u64 end = min(first + kItems, items.end); end > first;) {
+        end = min(offsets.at(offsets.segment_at(end - 1, low, high + 1, length_), length_), end - 1);
+        if (end >= first) heads |= 1u << (end - first);
+      }
+      return heads;
     }
-    shared_.tile.fill([&](int slot) { return load.one(first + min(slot, count - 1)); });
-    Order{}.report(!sort_tile(shared_.tile, shared_.bounds, count, heads, params_.heads != nullptr, Order{}));
+
+    u32* heads = shared_.bounds.heads;
+    heads[threadIdx.x] = 0;
+    __syncthreads();
+    const u32 segments = high - low;
+#pragma unroll 1
+    for (u32 first = threadIdx.x; first < segments; first += kAtOnce * Tiling::kThreads) {
+      u64 slots[kAtOnce];
+#pragma unroll
+      for (int i = 0; i < kAtOnce; ++i) {
+        slots[i] = offsets.at(low + min(first + i * Tiling::kThreads + 1, segments), length_) - items.start;
+      }
+#pragma unroll
+      for (int i = 0; i < kAtOnce; ++i) {
+        if (first + i * Tiling::kThreads < segments && slots[i] < Tiling::kCapacity) {
+          atomicOr(heads + u32(slots[i]) / kItems, 1u << u32(slots[i]) % kItems);
+        }
+      }
+    }
+    __syncthreads();
+    return heads[threadIdx.x];
+  }
+
+  __device__ __forceinline__ void sort_items(u64 first, int count, u32 heads, bool has_segments, int passes) const {
+    shared_.tile.load(Load(params_.operands), first, count);
+    Order{}.report(!sort_tile(shared_.tile, shared_.bounds, count, heads, has_segments, Order{}));
     write(first, count, passes);
   }
 
@@ -241,9 +269,9 @@ class MergeSort {
 
   __device__ __forceinline__ void write(u64 first, int count, int passes_left) const {
     if (passes_left == 0) {
-      shared_.tile.drain(count, [&](int slot, const T& item) { Store(params_.operands).one(first + slot, item); });
+      shared_.tile.store(Store(params_.operands), first, count);
     } else {
-      shared_.tile.drain(count, [out = buffer(passes_left) + first](int slot, const T& item) { out[slot] = item; });
+      shared_.tile.store(PlainStore<T>(Operands{nullptr, nullptr, buffer(passes_left)}), first, count);
     }
     __syncthreads();
   }
@@ -251,24 +279,38 @@ class MergeSort {
   __device__ __forceinline__ void split(u64 slot) const {
     const int pass = params_.pass;
     const Chunk<Tiling> chunk(params_, length_, slot);
-    if (!chunk.exists || chunk.passes() <= pass) return;
-    if (params_.spans) params_.busy_slots[atomicAdd(params_.busy_counts + pass, 1)] = slot;
-
-    const Group group(chunk, pass);
+    const Group group = chunk.group(pass);
     params_.splits[slot] = find_split(buffer(chunk.passes() - pass) + group.first, group, Order{});
   }
 
-  // One thread does this for its block. It leaves no items if the chunk's segment is finished.
-  __device__ __forceinline__ void plan(u64 slot, Parts<T>& parts) const {
-    const int pass = params_.pass;
+  // Each half of the block finds the split at the start of its chunk, or at the end.
+  __device__ __forceinline__ const Split& split_in_halves(int pass, u64 slot, bool at_end) const {
     const Chunk<Tiling> chunk(params_, length_, slot);
-    parts.count = 0;
-    if (chunk.passes() <= pass) return;
-    const Group group(chunk, pass);
+    Group group = chunk.group(pass);
+    if (at_end) group.diagonal += chunk.count();
+    SplitSearch<T>& search = shared_.searches[half()];
+    search.find(buffer(chunk.passes() - pass) + group.first, group, Order{});
+    return search.split;
+  }
+
+  static __device__ int half() { return warp_id() / kWays; }
+
+  __device__ __forceinline__ void split_two() const {
+    const int pass = params_.pass;
+    const u64 slot = busy_slot(pass, min(2 * blockIdx.x + half(), busy(pass) - 1));
+    const Split& split = split_in_halves(pass, slot, false);
+    if (threadIdx.x % (kWays * kWarp) == 0) params_.splits[slot] = split;
+  }
+
+  // One thread does this for its block.
+  __device__ __forceinline__ void plan(int pass, u64 slot, Parts<T>& parts) const {
+    const Chunk<Tiling> chunk(params_, length_, slot);
+    const Group group = chunk.group(pass);
     const int count = chunk.count();
     const bool is_last = group.diagonal + count == group.count;
-    const Split from = params_.splits[slot];
-    const Split to = params_.splits[is_last ? slot : params_.spans ? (slot | 1) + 1 : slot + 1];
+    const u64 next = is_last ? slot : params_.borders ? (slot | 1) + 1 : slot + 1;
+    const Split from = params_.splits ? params_.splits[slot] : shared_.searches[0].split;
+    const Split to = params_.splits ? params_.splits[next] : shared_.searches[1].split;
     const T* in = buffer(chunk.passes() - pass) + group.first;
     i64 counts[kWays];
     i64 total = 0;
@@ -304,7 +346,7 @@ class MergeSort {
     const int most = max(max(parts.counts[0], parts.counts[1]), max(parts.counts[2], parts.counts[3]));
 #pragma unroll 1
     for (int first = threadIdx.x; first < most; first += kAtOnce * Tiling::kThreads) {
-      T items[kWays][kAtOnce];
+      T items[kWays][kAtOnce] = {};
 #pragma unroll
       for (int way = 0; way < kWays; ++way) {
         const T* source = parts.sources[way] + first;
@@ -332,11 +374,43 @@ class MergeSort {
     }
   }
 
-  __device__ __forceinline__ void merge_chunk(u64 slot) const {
+  // One thread does this for its block. Chunks are claimed in order, pass after pass, so it only ever waits for chunks
+  // that running blocks have.
+  __device__ __forceinline__ void claim_chunk(Turn& turn) const {
+    const u32 ticket = atomicAdd(&params_.progress->claimed, 1);
+#pragma unroll 1
+    while (ticket - turn.earlier >= busy(turn.pass) && turn.pass + 1 < params_.passes) turn.earlier += busy(turn.pass++);
+    turn.number = ticket - turn.earlier;
+    if (turn.number >= busy(turn.pass)) return;
+    while (*static_cast<volatile u32*>(&params_.progress->merged) < turn.earlier) {}
+    __threadfence();
+  }
+
+  __device__ __forceinline__ void merge_chunks() const {
+    const bool all_passes = params_.stage == MergeSortStage::kMergeAll;
+    Turn& turn = shared_.turn;
+    if (busy(params_.pass) == 0) return;
+    if (threadIdx.x == 0) turn = {int(params_.pass), blockIdx.x, 0};
+#pragma unroll 1
+    for (;;) {
+      if (all_passes && threadIdx.x == 0) claim_chunk(turn);
+      __syncthreads();
+      if (turn.number >= busy(turn.pass)) return;
+      if (all_passes) split_in_halves(turn.pass, busy_slot(turn.pass, turn.number), half() == 1);
+      if (threadIdx.x == 0) plan(turn.pass, busy_slot(turn.pass, turn.number), shared_.parts);
+      merge_chunk();
+      if (threadIdx.x != 0) continue;
+      turn.number += gridDim.x;
+      if (all_passes) {
+        __threadfence();
+        atomicAdd(&params_.progress->merged, 1);
+      }
+    }
+  }
+
+  __device__ __forceinline__ void merge_chunk() const {
     const Parts<T>& parts = shared_.parts;
-    if (threadIdx.x == 0) plan(slot, shared_.parts);
     __syncthreads();
-    if (parts.count == 0) return;
     load_parts(parts);
 
     const auto end = [&](int way) { return parts.starts[way] + parts.counts[way]; };
@@ -355,6 +429,7 @@ class MergeSort {
   const MergeSortParams& params_;
   Storage& shared_;
   const u64 length_;
+  const u32 windows_;
 };
 
 }  // namespace upsweep

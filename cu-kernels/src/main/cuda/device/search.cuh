@@ -23,6 +23,20 @@ __device__ __forceinline__ bool precedes(const Words<Width>& a, const Words<Widt
   return result;
 }
 
+template <class Index, class Sorted, class Key>
+__device__ __forceinline__ Index count_before(const Sorted& sorted, Index count, const Key& needle, bool if_equal) {
+  Index low = 0;
+  for (Index high = count; low < high;) {
+    const Index middle = (low + high) / 2;
+    if (precedes(sorted.one(middle), needle, if_equal)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
 template <class Needles, class Sorted, class Store>
 __device__ __forceinline__ void search_needles(const SearchParams& params, Needles needles, Sorted sorted,
                                                Store store) {
@@ -30,17 +44,11 @@ __device__ __forceinline__ void search_needles(const SearchParams& params, Needl
   if (index >= params.needles.get()) return;
 
   const auto needle = needles.one(index);
-  u64 low = 0;
-  u64 high = params.sorted.get();
-  while (low < high) {
-    const u64 middle = low + (high - low) / 2;
-    if (precedes(sorted.one(middle), needle, params.is_upper != 0)) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  store.one(index, low);
+  const u64 count = params.sorted.get();
+  const bool is_upper = params.is_upper != 0;
+  // Probes that hit in the cache cost less than the arithmetic on 64-bit indices.
+  store.one(index, count >> 31 == 0 ? u64(count_before(sorted, u32(count), needle, is_upper))
+                                    : count_before(sorted, count, needle, is_upper));
 }
 
 }  // namespace upsweep

@@ -7,6 +7,7 @@
 
 #include "access/plain.cuh"
 #include "device/offsets.cuh"
+#include "device/totals.cuh"
 #include "warp/lanes.cuh"
 #include "warp/reduce.cuh"
 
@@ -16,9 +17,8 @@ struct SegmentedReduceParams {
   Operands operands;
   Length length;
   Offsets offsets;
-  // For segments of several pieces: a cleared counter for each window, and two totals.
-  u32* counters;
-  void* totals;
+  // For segments of several pieces. Each window has a slot for a counter, and then those of two totals.
+  Workspace workspace;
 };
 
 // Called by a whole warp. The last segment whose place is at most `place`.
@@ -76,14 +76,21 @@ __device__ __forceinline__ auto reduce_piece(const Load& load, u64 first, int va
   return warp_reduce<false>(row_totals, rows, op);
 }
 
+// Returns the earlier arrivals. Bad offsets can leave a group incomplete, so a count starts from the launch's epoch
+// rather than from a zero that an earlier launch would have to restore.
+__device__ __forceinline__ u32 arrive(u64* counter, u64 epoch) {
+  atomicMax(counter, epoch << 32);
+  __threadfence();
+  return u32(atomicAdd(counter, 1));
+}
+
 // Called by a whole warp. Returns whether lane 0's `total` has become the segment's. A group's total takes the slot of
 // its first piece, and its counter is that of its second member's window, which no other group has.
 template <class T, class Op>
-__device__ __forceinline__ bool reduce_pieces(const SegmentedReduceParams& params, u64 first_window, u32 piece,
-                                              u32 pieces, T& total, Op op) {
-  const auto slot = [&](u32 number) {
-    return static_cast<volatile u32*>(params.totals) + (2 * (first_window + number) + (number == 0)) * kWordsIn<T>;
-  };
+__device__ __forceinline__ bool reduce_pieces(const Workspace& workspace, u64 first_window, u32 piece, u32 pieces,
+                                              T& total, Op op) {
+  const auto counter = [&](u32 number) { return workspace.slots + (first_window + number) * (1 + 2 * kWordsIn<T>); };
+  const auto slot = [&](u32 number) -> volatile u64* { return counter(number) + 1 + (number == 0) * kWordsIn<T>; };
 #pragma unroll 1
   for (int shift = 0; (pieces - 1) >> shift != 0; shift = min(shift + 5, 31)) {
     const u32 leader = (piece >> shift) / kWarp * kWarp << shift;
@@ -93,8 +100,7 @@ __device__ __forceinline__ bool reduce_pieces(const SegmentedReduceParams& param
       if (lane_id() == 0) {
 #pragma unroll
         for (int w = 0; w < kWordsIn<T>; ++w) slot(piece)[w] = total.word[w];
-        __threadfence();
-        earlier = atomicAdd(params.counters + first_window + leader + (1u << shift), 1);
+        earlier = arrive(counter(leader + (1u << shift)), workspace.epoch);
       }
       if (shuffle_from(earlier, 0) != members - 1) return false;
       __threadfence();
@@ -137,7 +143,7 @@ __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& par
       const u64 done = u64(its_piece) * kWindow;
       T its_total = reduce_piece<Tiling>(load, shuffle_from(start, owner) + done, min(its_size - done, u64(kWindow)), op);
       const bool is_whole =
-          reduce_pieces(params, window - its_piece, its_piece, (its_size + kWindow - 1) / kWindow, its_total, op);
+          reduce_pieces(params.workspace, window - its_piece, its_piece, (its_size + kWindow - 1) / kWindow, its_total, op);
       its_total = shuffle_from(its_total, 0);
       if (lane_id() == owner) {
         total = its_total;

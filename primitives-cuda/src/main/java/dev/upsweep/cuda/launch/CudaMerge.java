@@ -15,6 +15,12 @@ import java.util.List;
 final class CudaMerge {
   private static final KernelFamily KERNELS = KernelCatalog.family("merge");
 
+  /** Lanes share the search for a cut as far as a multiprocessor then has this many threads. */
+  private static final int CUTTING_THREADS = 256;
+
+  /** Up to so many times the tiles that the card holds, they find their own cuts sooner. */
+  private static final int WAVES_UNCUT = 4;
+
   private CudaMerge() {}
 
   static void run(Gpu gpu, Command.Merge command) {
@@ -46,6 +52,10 @@ final class CudaMerge {
     OpenKernel kernel =
         compared.kernel(KERNELS, isPlain ? "merge" : "sets", a, b, command.order(), null);
     long tiles = Tiling.tiles(bound, Compared.tileItems(kernel.spec()));
+    boolean cutsItself =
+        isPlain
+            && tiles <= (long) gpu.multiprocessors() * kernel.spec().number("blocks") * WAVES_UNCUT;
+    boolean hasCuts = tiles > 1 && !cutsItself;
     Parameters parameters =
         new Parameters()
             .add(command.aLength())
@@ -55,13 +65,16 @@ final class CudaMerge {
                     ? new Gpu.Workspace(0, 0, 0)
                     : gpu.workspace(tiles, WordLayout.words(Compaction.COUNT)))
             .add(
-                tiles == 1 ? 0 : gpu.scratch(tiles * 2 * Long.BYTES),
+                hasCuts ? gpu.scratch(tiles * 2 * Long.BYTES) : 0,
                 command.capacity(),
                 selected == null ? 0 : selected.address(),
                 isPlain ? 0 : gpu.mirror(Compaction.COUNT),
                 (kind.keepsA ? 1 : 0) | (kind.keepsB ? 2 : 0) | (kind.keepsPairs ? 4 : 0));
-    if (tiles > 1) {
-      gpu.launch(kernel, Tiling.tiles(tiles, kernel.spec().number("threads")), parameters.then(1));
+    if (hasCuts) {
+      long spare = (long) gpu.multiprocessors() * CUTTING_THREADS / tiles;
+      long lanes = Long.highestOneBit(Math.max(1, Math.min(spare, Tiling.WARP)));
+      long blocks = Tiling.tiles(tiles * lanes, kernel.spec().number("threads"));
+      gpu.launch(kernel, blocks, parameters.then(lanes));
     }
     gpu.launch(kernel, tiles, parameters.then(0));
     compared.finish(gpu, new Length(command.capacity(), selected));

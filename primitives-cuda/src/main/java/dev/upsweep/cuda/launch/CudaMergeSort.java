@@ -19,12 +19,29 @@ final class CudaMergeSort {
   private static final int MARK = 0;
   private static final int SORT = 1;
   private static final int SPLIT = 2;
-  private static final int MERGE = 3;
+  private static final int SPLIT_IN_WARPS = 3;
+  private static final int MERGE = 4;
+  private static final int MERGE_ALL = 5;
 
   private static final int WAYS = 4;
+  private static final int JOBS = 3;
+
+  // The sizes of the kernel's structs.
+  private static final long PROGRESS_BYTES = 128;
+  private static final long SPLIT_BYTES = 32;
+  private static final long BORDER_BYTES = 32;
 
   /** The blocks for each multiprocessor that share a list of tiles, whose length only they know. */
   private static final int LIST_BLOCKS = 20;
+
+  /**
+   * A wave is as many tiles as the card holds. Up to this many, passes are short enough to share a
+   * launch if there are segments, most of which need few. Otherwise that pays for only one wave.
+   */
+  private static final int SEGMENTED_WAVES_AT_ONCE = 16;
+
+  /** Up to this many waves, a search's waits cost more than the loads that warps add to it. */
+  private static final int WAVES_SPLIT_IN_WARPS = 6;
 
   private CudaMergeSort() {}
 
@@ -75,28 +92,49 @@ final class CudaMergeSort {
         passes < 2
             ? 0
             : isPacked(compared) ? compared.moved().get(0).address() : gpu.scratch(bytes);
-    long splits = passes == 0 ? 0 : gpu.scratch(slots * WAYS * Long.BYTES);
-    Parameters parameters = new Parameters().add(length).add(offsets).add(even, odd, splits);
+    long resident = (long) gpu.multiprocessors() * kernel.spec().number("blocks");
+    boolean mergesAtOnce = windows <= resident * (offsets == null ? 1 : SEGMENTED_WAVES_AT_ONCE);
 
-    long blocks = windows;
-    if (offsets == null) {
-      parameters.add(0, 0, 0, 0);
-    } else {
-      long headWords = count / Integer.SIZE + 2;
-      long heads = Scratch.zeroed(gpu, (headWords + passes) * Integer.BYTES);
-      parameters.add(
-          heads,
-          gpu.scratch((windows + 1) * 2 * Long.BYTES),
-          gpu.scratch(slots * Long.BYTES),
-          heads + headWords * Integer.BYTES);
-      long marks = Math.max(offsets.segments().bound(), windows + 1);
-      gpu.launch(kernel, Tiling.tiles(marks, threads), parameters.then(MARK, 0));
-      blocks = Math.min(slots, (long) gpu.multiprocessors() * LIST_BLOCKS);
+    long splitBytes = mergesAtOnce ? 0 : slots * SPLIT_BYTES;
+    long listBytes =
+        offsets == null ? 0 : (windows + 1) * BORDER_BYTES + passes * slots * Integer.BYTES;
+    long progress =
+        passes == 0 && offsets == null ? 0 : gpu.scratch(PROGRESS_BYTES + splitBytes + listBytes);
+    long splits = progress + PROGRESS_BYTES;
+    long borders = splits + splitBytes;
+    Parameters parameters =
+        new Parameters()
+            .add(length)
+            .add(offsets)
+            .add(
+                even,
+                odd,
+                passes,
+                progress,
+                mergesAtOnce ? 0 : splits,
+                offsets == null ? 0 : borders,
+                offsets == null ? 0 : borders + (windows + 1) * BORDER_BYTES,
+                slots);
+
+    if (offsets != null) {
+      gpu.launch(kernel, Tiling.tiles(windows + 1, threads), parameters.then(MARK, 0));
     }
-    gpu.launch(kernel, windows, parameters.then(SORT, 0));
-    for (int pass = 0; pass < passes; pass++) {
-      gpu.launch(kernel, Tiling.tiles(slots, threads), parameters.then(SPLIT, pass));
-      gpu.launch(kernel, blocks, parameters.then(MERGE, pass));
+    // While all windows run at once, the time is that of the one with the most to do.
+    boolean spreadsJobs = offsets != null && windows <= resident;
+    gpu.launch(kernel, spreadsJobs ? JOBS * windows : windows, parameters.then(SORT, 0));
+    if (!mergesAtOnce) {
+      long blocks =
+          offsets == null ? windows : Math.min(slots, (long) gpu.multiprocessors() * LIST_BLOCKS);
+      for (int pass = 0; pass < passes; pass++) {
+        if (windows <= resident * WAVES_SPLIT_IN_WARPS) {
+          gpu.launch(kernel, Tiling.tiles(slots, 2), parameters.then(SPLIT_IN_WARPS, pass));
+        } else {
+          gpu.launch(kernel, Tiling.tiles(slots, threads), parameters.then(SPLIT, pass));
+        }
+        gpu.launch(kernel, blocks, parameters.then(MERGE, pass));
+      }
+    } else if (passes > 0) {
+      gpu.launch(kernel, Math.min(windows, resident), parameters.then(MERGE_ALL, 0));
     }
   }
 

@@ -51,8 +51,7 @@ final class CudaSegmentedReduce {
         new Parameters()
             .add(length)
             .add(offsets)
-            .then(
-                hasPieces ? Scratch.zeroed(gpu, windows * Integer.BYTES) : 0,
-                hasPieces ? gpu.scratch(2 * windows * width * Integer.BYTES) : 0));
+            .add(hasPieces ? gpu.workspace(windows, 1 + 2 * width) : new Gpu.Workspace(0, 0, 0))
+            .then());
   }
 }

@@ -137,6 +137,32 @@ public abstract class ManyTilesContract extends Contract {
     agreeOnAll("indices", q -> both(Sort.pairs(q, ties, indices, segments, Order.ascending())));
   }
 
+  /** A thread has 17, 11 or 7 of these items, and shorter segments are sorted without a merge. */
+  @ParameterizedTest
+  @ValueSource(ints = {6, 7, 10, 11, 16, 17})
+  void sortsOfTinySegments(int length) {
+    int size = 9_001;
+    Vec<Integer> falling = Vec.tabulate(size, i -> (int) (size - i));
+    Vec<Integer> ties = random(size, 3);
+    // Single items between the segments move them about within the threads.
+    Segments segments =
+        Segments.ofOffsets(Vec.tabulate(size, s -> Math.min(s / 3 * (length + 2) + s % 3, size)));
+    Order<Integer> up = Order.ascending();
+    agree("keys", q -> Sort.keys(q, falling, segments, up));
+    agreeOnAll("pairs", q -> both(Sort.pairs(q, falling, ties, segments, up)));
+    agreeOnAll("ties", q -> both(Sort.pairs(q, ties, falling, segments, up)));
+    agreeOnAll("indices", q -> both(Sort.pairs(q, falling, Vec.range(size), segments, up)));
+  }
+
+  @Test
+  void aSortOfSegmentsAmongCrowdsOfEmptyOnes() {
+    // Each segment of 1, 2, ... 99 items follows 500 empty ones: too many for a tile to read.
+    Segments segments =
+        Segments.ofOffsets(Vec.tabulate(99 * 501 + 1, s -> s / 501 * (s / 501 + 1) / 2));
+    Vec<Integer> keys = random(4_950, 1 << 30);
+    agree("keys", q -> Sort.keys(q, keys, segments, Order.ascending()));
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {4_216, 4_217, 16_865, SIZE})
   void comparatorSorts(int size) {
