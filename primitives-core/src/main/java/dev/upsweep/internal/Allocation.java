@@ -40,6 +40,7 @@ final class Allocation {
   private volatile @Nullable Job mirror;
   private volatile String label = "";
   private volatile boolean refilled;
+  private volatile boolean exposed;
   private @Nullable Verifier verifier;
 
   Allocation(
@@ -191,6 +192,16 @@ final class Allocation {
   /** Changes with each write that the library makes. */
   long writes() {
     return writes.get();
+  }
+
+  /** Notes that other code has its address. */
+  void expose() {
+    exposed = true;
+  }
+
+  /** Whether nothing can write to it without changing {@link #writes}. */
+  boolean countsEveryWrite() {
+    return !exposed && !device.isHost() && location == MemoryManager.Location.DEVICE;
   }
 
   void countWrite() {

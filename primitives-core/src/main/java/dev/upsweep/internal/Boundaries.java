@@ -14,6 +14,9 @@ record Boundaries(Extent segments, Node given, long period) {
   /** Each 2^this items share the first steps of the search for their segment. */
   private static final int STRETCH_BITS = 6;
 
+  /** For up to this many items, sharing saves less than its step costs. */
+  private static final long MOST_UNSHARED = 1 << 21;
+
   Boundaries(Extent segments, Node given) {
     this(segments, given, 0);
   }
@@ -59,22 +62,36 @@ record Boundaries(Extent segments, Node given, long period) {
     return marks.within(items);
   }
 
-  /** A view of the segment that each item is in. It stays in range whatever the offsets are. */
+  /** The segment that each item is in, as a temporary. It is in range whatever the offsets are. */
   Node numbers(Composition steps, Extent items) {
     Node indices = Node.indices(items);
     if (period != 0) {
       long length = period;
-      return indices.map((Long i) -> i / length);
+      return steps.evaluated(indices.map((Long i) -> i / length));
     }
     Node offsets = steps.resident(given);
+    return items.bound() <= MOST_UNSHARED
+        ? endedBy(steps, offsets, indices)
+        : steps.evaluated(byStretches(steps, offsets, indices));
+  }
+
+  /** How many segments end no later than each index. */
+  private Node endedBy(Composition steps, Node offsets, Node indices) {
+    Node ends = offsets.reindexed(1, 1, segments);
+    return steps.temporary(
+        Searches.bounds(
+            steps.policy(),
+            ends,
+            indices.converted(ends.type()),
+            Ordering.ASCENDING,
+            /* upper= */ true));
+  }
+
+  private Node byStretches(Composition steps, Node offsets, Node indices) {
     Node stretches =
-        Node.indices(Extent.of((items.bound() >> STRETCH_BITS) + 2))
+        Node.indices(Extent.of((indices.extent().bound() >> STRETCH_BITS) + 2))
             .map((Long k) -> k << STRETCH_BITS);
-    Node ends = offsets.converted(Node.I64).reindexed(1, 1, segments);
-    Node ended =
-        steps.temporary(
-            Searches.bounds(
-                steps.policy(), ends, stretches, Ordering.ASCENDING, /* upper= */ true));
+    Node ended = endedBy(steps, offsets.converted(Node.I64), stretches);
     Node stretch = indices.map((Long i) -> i >> STRETCH_BITS);
     Vec<Long> at = offsets.vec();
     return indices.zip(

@@ -39,7 +39,7 @@ final class Comparisons {
     return Node.apply(UserFunction.ofComparison(order, a.type()), List.of(a, b));
   }
 
-  private static Cmp<?> natural(Storage type) {
+  static Cmp<?> natural(Storage type) {
     return switch (type.kind()) {
       case BOOLEAN -> (Boolean x, Boolean y) -> Boolean.compare(x, y);
       case FLOAT -> (Float x, Float y) -> Float.compare(x, y);

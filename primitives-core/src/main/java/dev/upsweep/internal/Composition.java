@@ -67,7 +67,10 @@ final class Composition implements AutoCloseable {
   /** Waits for one I64. If computing it failed, it is absent, and the failure stays unread. */
   OptionalLong await(Node number, String action) {
     policy.context().requireLive(action);
-    Node stored = evaluated(number);
+    // A selection's length has reached the host without a copy.
+    boolean isMirrored =
+        number.form() instanceof Node.Stored && number.allocation().mirror() != null;
+    Node stored = isMirrored ? number : evaluated(number);
     Job job = stored.memory().handle().allocation().writer();
     job.settle();
     return job.hasSucceeded()

@@ -42,6 +42,13 @@ public final class Destination {
     return given == null ? result : result.matching(given.extent());
   }
 
+  /** Whether it is the caller's vector, and in the same allocation as a node that is memory. */
+  boolean sharesAllocation(Node node) {
+    return given != null
+        && node.form() instanceof Node.Stored
+        && given.allocation() == node.allocation();
+  }
+
   /** The columns for a command that stores each item at the index where it read it. */
   List<Column> inStep(Call call, ElementType type, Call.Span span) {
     return given == null ? create(call, type, span) : call.write(given, span);

@@ -11,7 +11,7 @@ public final class Expansions {
       StreamPolicy policy, Node xs, Segmentation segments) {
     Extent items = segments.fit(xs).extent();
     try (Composition steps = new Composition(policy)) {
-      return steps.result(segments.boundaries(steps, items).numbers(steps, items));
+      return steps.keep(segments.boundaries(steps, items).numbers(steps, items));
     }
   }
 
@@ -22,8 +22,7 @@ public final class Expansions {
       Node last = Reorderings.reversed(offsets).within(Extent.ONE);
       Extent items =
           Extent.of(steps.await(last, "an expansion, which waits for its length,").orElse(0));
-      Node numbers =
-          steps.evaluated(new Boundaries(counts.extent(), offsets).numbers(steps, items));
+      Node numbers = new Boundaries(counts.extent(), offsets).numbers(steps, items);
       Node ranks = Node.indices(items).zip(offsets.at(numbers), (Long i, Long start) -> i - start);
       MemoryView<Long> storedRanks = steps.result(ranks);
       return new PairsResult<>(steps.keep(numbers), storedRanks);

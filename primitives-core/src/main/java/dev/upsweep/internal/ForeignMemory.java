@@ -27,12 +27,15 @@ public final class ForeignMemory {
     }
     long bytes = Math.min(Extent.of(size).bound(), Long.MAX_VALUE / width) * width;
     Buffer buffer = policy.backend().interop().wrap(address, bytes, release);
-    return policy.publish(Sources.wrap(policy.device(), type, buffer, size).node());
+    Node wrapped = Sources.wrap(policy.device(), type, buffer, size).node();
+    wrapped.allocation().expose();
+    return policy.publish(wrapped);
   }
 
   public static long address(MutableVec<?> vector) {
     Node node = contiguous(vector);
     Allocation allocation = node.memory().handle().allocation();
+    allocation.expose();
     allocation.uses(/* writing= */ true).forEach(Marker::await);
     allocation.writer().join();
     return Call.columns(node).get(0).address();

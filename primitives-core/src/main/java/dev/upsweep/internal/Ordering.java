@@ -29,6 +29,11 @@ public record Ordering(@Nullable Fn<?, ?> key, boolean descending, @Nullable Cmp
     return key == null ? items : items.map(key);
   }
 
+  /** The order of the {@linkplain #keys keys} themselves. */
+  Ordering ofKeys() {
+    return new Ordering(null, descending, custom);
+  }
+
   /** The comparator, if there is one, refused unless it can compare items of the type on a GPU. */
   @Nullable Cmp<?> comparator(ElementType type) {
     if (custom != null) {

@@ -1,17 +1,24 @@
 package dev.upsweep.internal;
 
+import dev.upsweep.Cmp;
 import dev.upsweep.Fn2;
+import dev.upsweep.Op;
 import dev.upsweep.Pairs;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** The top-k calls, which sort indices and then take the first few. */
+/** The top-k calls, which narrow the items down to some candidates, and sort those. */
 public final class Rankings {
-  /** Fewer items are sorted outright, which takes no wait. */
-  private static final long LEAST_SAMPLED = 1 << 16;
+  /** Fewer items are sorted outright, which takes fewer steps and no wait. */
+  private static final long LEAST_NARROWED_ON_HOST = 1 << 16;
+
+  private static final long LEAST_NARROWED_ON_DEVICE = 1 << 21;
 
   private static final int SPARE_STRIDES = 3;
+
+  /** From this many items for each that is wanted, the best blocks hold few enough to sort. */
+  private static final long LEAST_BLOCKED = 1 << 16;
 
   private Rankings() {}
 
@@ -24,37 +31,94 @@ public final class Rankings {
     requireCount(k);
     try (Composition steps = new Composition(policy)) {
       Node items = steps.resident(xs);
-      Node candidates = candidates(steps, items, k, order);
-      Node contenders = candidates == null ? items : steps.evaluated(items.at(candidates));
-      Node ranking = permutation(steps, contenders, order);
+      Node keys = order.keys(items);
+      Node candidates = candidates(steps, keys, k, order.ofKeys());
+      Node ranking =
+          permutation(steps, candidates == null ? keys : keys.at(candidates), order.ofKeys());
       Node best = ranking.within(ranking.extent().atMost(k));
-      Node keys = steps.evaluated(contenders.at(best));
-      MemoryView<Long> indices =
-          steps.result(candidates == null ? best : candidates.at(best).converted(Node.I64));
-      return new PairsResult<>(steps.keep(keys), indices);
+      Node indices =
+          steps.evaluated(candidates == null ? best : candidates.at(best).converted(Node.I64));
+      MemoryView<T> found = steps.result(items.at(indices));
+      return new PairsResult<>(found, steps.keep(indices));
     }
   }
 
-  /**
-   * The indices of the items that rank no lower than one of an even sample; null if they are not
-   * worth finding. The best k are among them once k pass, and the first cut lets about twice that
-   * many through, and three strides' worth for luck.
-   */
-  private static @Nullable Node candidates(Composition steps, Node items, long k, Ordering order) {
-    Extent extent = items.extent();
-    if (steps.isRecorded() || !paysToSample(extent.bound(), k)) {
+  /** Ascending indices that include the best k; null if they are not worth finding. */
+  private static @Nullable Node candidates(Composition steps, Node keys, long k, Ordering order) {
+    Extent extent = keys.extent();
+    if (steps.isRecorded() || !paysToNarrow(steps, extent.bound(), k)) {
       return null;
     }
     long size = extent.isKnown() ? extent.bound() : steps.await(extent.length(), "topK").orElse(0);
-    if (!paysToSample(size, k)) {
+    if (!paysToNarrow(steps, size, k)) {
       return null;
     }
-    long stride = (long) Math.sqrt((double) size / SPARE_STRIDES);
-    Node all = items.within(Extent.of(size));
-    Node ranking = permutation(steps, Reorderings.stride(all, stride), order);
+    Node all = keys.within(Extent.of(size));
+    return k > 0 && size / k >= LEAST_BLOCKED && !keys.type().isRecord()
+        ? inBestBlocks(steps, all, k, order)
+        : noLowerThanASample(steps, all, k, order);
+  }
+
+  /**
+   * The k blocks whose best keys rank first, and what is left after the last whole block. Each of
+   * them has a key that beats all those of the other blocks.
+   */
+  private static Node inBestBlocks(Composition steps, Node keys, long k, Ordering order) {
+    long size = keys.extent().bound();
+    int bits = (Long.SIZE - Long.numberOfLeadingZeros(size / k) + 1) / 2;
+    Node ranking = permutation(steps, bestOfEach(steps, keys, 1L << bits, order), order);
+    Node blocks =
+        steps.temporary(
+            Sorts.keys(
+                steps.policy(),
+                ranking.within(Extent.of(k)).converted(keys.extent().indexType()),
+                Ordering.ASCENDING));
+    long mask = (1L << bits) - 1;
+    Node places = Node.indices(Extent.of((k << bits) + (size & mask)));
+    return places.zip(
+        blocks.at(places.map((Long i) -> Math.min(i >> bits, k - 1))),
+        (Long i, Long block) -> (i >> bits < k ? block << bits : size & ~mask) | (i & mask));
+  }
+
+  /** The best key of each whole block. */
+  private static Node bestOfEach(Composition steps, Node keys, long length, Ordering order) {
+    Cmp<?> custom = order.comparator(keys.type());
+    Cmp<?> natural = Comparisons.natural(keys.type().leaves().get(0));
+    Cmp<?> cmp = custom != null ? custom : order.descending() ? natural.reversed() : natural;
+    Op<?> op = better(cmp);
+    Extent whole = Extent.of(keys.extent().bound() / length * length);
+    Node operands = Operators.operands(keys.within(whole), op);
+    Destination best =
+        SegmentedReductions.reduce(
+            steps,
+            operands,
+            Segmentation.ofLength(length).boundaries(steps, whole),
+            Reorderings.stride(operands, length),
+            op,
+            Destination.fresh());
+    return steps.temporary(best.node()).converted(keys.type());
+  }
+
+  private static <T> Op<T> better(Cmp<T> order) {
+    return (a, b) -> order.compare(b, a) < 0 ? b : a;
+  }
+
+  /**
+   * The keys that rank no lower than one of an even sample. The best k are among them once k pass,
+   * and the first cut lets about twice that many through, and three strides' worth for luck.
+   */
+  private static @Nullable Node noLowerThanASample(
+      Composition steps, Node keys, long k, Ordering order) {
+    long stride = (long) Math.sqrt((double) keys.extent().bound() / SPARE_STRIDES);
+    Node sample = Reorderings.stride(keys, stride);
+    Pairs<?, ?> sorted =
+        Sorts.pairs(steps.policy(), List.of(sample, Node.indices(sample.extent())), order);
+    Node pivots = steps.temporary(sorted.keys());
+    Node ranking = steps.temporary(sorted.values());
     for (long rank = 2 * k / stride + SPARE_STRIDES; rank <= ranking.extent().bound(); rank *= 8) {
-      Node cut = ranking.reindexed(rank - 1, 1, Extent.ONE).map((Long sampled) -> sampled * stride);
-      Node passing = steps.positions(noLowerThan(steps, all, cut, order));
+      Node pivot = pivots.reindexed(rank - 1, 0, keys.extent());
+      Node index = ranking.reindexed(rank - 1, 0, keys.extent());
+      Node passing = steps.positions(noLowerThan(keys, pivot, index, stride, order));
       OptionalLong count = steps.await(passing.extent().length(), "topK");
       // After a failure there is nothing to find, and the empty result inherits it.
       if (count.isEmpty() || count.getAsLong() >= k) {
@@ -64,24 +128,23 @@ public final class Rankings {
     return null;
   }
 
-  private static boolean paysToSample(long size, long k) {
-    return size >= LEAST_SAMPLED && k <= size / 8;
+  private static boolean paysToNarrow(Composition steps, long size, long k) {
+    boolean isHost = steps.policy().device().isHost();
+    return size >= (isHost ? LEAST_NARROWED_ON_HOST : LEAST_NARROWED_ON_DEVICE) && k <= size / 8;
   }
 
-  /** Whether a stable sort would put each item no later than the one at an index. */
-  private static Node noLowerThan(Composition steps, Node items, Node index, Ordering order) {
-    Extent all = items.extent();
-    Node pivot = steps.evaluated(items.at(index)).broadcast(all);
+  /** Whether a stable sort would put each key no later than a pivot, at an index of the sample. */
+  private static Node noLowerThan(Node keys, Node pivot, Node index, long stride, Ordering order) {
     // A comparison of longs would cost the selection registers that it does not have.
     Fn2<Long, Long, Boolean> isNoLater =
-        all.bound() <= Integer.MAX_VALUE
-            ? (i, last) -> i.intValue() <= last.intValue()
-            : (i, last) -> i <= last;
-    return Node.indices(all)
-        .zip(index.broadcast(all), isNoLater)
+        keys.extent().bound() <= Integer.MAX_VALUE
+            ? (i, sampled) -> i.intValue() <= (int) (sampled * stride)
+            : (i, sampled) -> i <= sampled * stride;
+    return Node.indices(keys.extent())
+        .zip(index, isNoLater)
         .zip(
-            order.precedes(items, pivot),
-            order.precedes(pivot, items),
+            order.precedes(keys, pivot),
+            order.precedes(pivot, keys),
             (Boolean winsTie, Boolean before, Boolean after) -> before || (winsTie && !after));
   }
 
@@ -96,7 +159,7 @@ public final class Rankings {
       Boundaries boundaries = segments.boundaries(steps, extent);
       Node ranking =
           steps.temporary(MergeSorts.sort(steps, extent, keyed, indices, boundaries, order).get(0));
-      Node numbers = steps.evaluated(boundaries.numbers(steps, extent));
+      Node numbers = boundaries.numbers(steps, extent);
       Node isTop =
           Node.indices(numbers.extent())
               .zip(

@@ -2,14 +2,19 @@ package dev.upsweep.internal;
 
 import dev.upsweep.Fn3;
 import dev.upsweep.Op;
+import dev.upsweep.spi.ElementType;
+import dev.upsweep.spi.Storage;
+import org.jspecify.annotations.Nullable;
 
-/** What a {@code Segments} is. Its vectors are read, and checked, by each call that is given it. */
+/**
+ * What a {@code Segments} is. Its vectors are read by each call that is given it, and checked
+ * unless they are known not to have changed since they passed.
+ */
 public abstract sealed class Segmentation {
   private Segmentation() {}
 
   public static Segmentation ofOffsets(Node offsets) {
-    Node checked = Reorderings.integers(offsets, "offsets");
-    return new ByOffsets(checked, checked.extent().gaps());
+    return new ByOffsets(offsets);
   }
 
   public static Segmentation ofCounts(Node counts) {
@@ -91,17 +96,44 @@ public abstract sealed class Segmentation {
   }
 
   private static final class ByOffsets extends Segmentation {
+    /** The job that checks the offsets for so many items, after so many writes to their memory. */
+    private record Check(long items, long writes, Job job) {}
+
     private final Node offsets;
     private final Extent segments;
+    // The same memory as a command takes it, if it can.
+    private final @Nullable Node inPlace;
+    private volatile @Nullable Check check;
 
-    ByOffsets(Node offsets, Extent segments) {
-      this.offsets = offsets;
-      this.segments = segments;
+    ByOffsets(Node given) {
+      offsets = Reorderings.integers(given, "offsets");
+      segments = offsets.extent().gaps();
+      int bytes = given.type().leaves().get(0).bytes();
+      inPlace =
+          given.isContiguous() && given.extent().isKnown() && bytes >= Integer.BYTES
+              ? given.reinterpreted(bytes == Long.BYTES ? Node.I64 : ElementType.of(Storage.U32))
+              : null;
     }
 
     @Override
     Boundaries boundaries(Composition steps, Extent items) {
-      return checked(steps, segments, offsets, items);
+      if (inPlace == null
+          || !items.isKnown()
+          || steps.isRecorded()
+          || inPlace.allocation().device() != steps.policy().device()
+          || !inPlace.allocation().countsEveryWrite()) {
+        return checked(steps, segments, offsets, items);
+      }
+      long writes = inPlace.allocation().writes();
+      Check last = check;
+      if (last == null || last.items() != items.bound() || last.writes() != writes) {
+        Boundaries copy = checked(steps, segments, offsets, items);
+        check = new Check(items.bound(), writes, copy.given().allocation().writer());
+        return copy;
+      }
+      return last.job().hasSucceeded()
+          ? new Boundaries(segments, inPlace)
+          : checked(steps, segments, offsets, items);
     }
   }
 

@@ -16,6 +16,9 @@ public final class SegmentedReductions {
     to.typeFor(items.type());
     try (Composition steps = new Composition(policy)) {
       Boundaries boundaries = segments.boundaries(steps, items.extent());
+      if (to.sharesAllocation(boundaries.given())) {
+        boundaries = new Boundaries(boundaries.segments(), steps.evaluated(boundaries.given()));
+      }
       return reduce(steps, items, boundaries, start.broadcast(boundaries.segments()), op, to);
     }
   }

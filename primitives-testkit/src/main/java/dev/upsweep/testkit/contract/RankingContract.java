@@ -220,6 +220,31 @@ public abstract class RankingContract extends Contract {
         });
   }
 
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("orders")
+  <T> void theTopOfFarMoreItemsIsInTheBestBlocks(Case<T> test) {
+    run(
+        Distribution.UNIFORM,
+        (1 << 18) + 77,
+        (p, sample) -> {
+          Input<T> xs = test.source().create(p, sample);
+          int[] sorting = Definitions.sortingIndices(xs.items(), test.comparator(xs));
+          assertPicked(Select.topK(p, xs.vec(), 2, test.order()), xs, Arrays.copyOf(sorting, 2));
+        });
+  }
+
+  @Test
+  void theBestBlocksKeepTheirOrderAndTheItemsAfterThem() {
+    int size = (4 << 17) + 3;
+    // The later block has the better key, and also one that ties with the earlier block's.
+    Vec<Integer> xs =
+        Vec.tabulate(size, i -> i == size - 1 ? 0 : i == 9_001 ? 1 : i == 5 || i == 9_000 ? 2 : 3);
+    assertThat(Select.topK(p, xs, 4, Order.ascending()).values().toLongArray())
+        .containsExactly(size - 1, 9_001, 5, 9_000);
+    assertThatExceptionOfType(ArithmeticException.class)
+        .isThrownBy(Select.topK(p, xs, 1, Order.<Integer, Integer>byKey(x -> 1 / (x - 2)))::await);
+  }
+
   @Test
   void aSampleThatHoldsOnlyTheBestLosesNone() {
     // Every 200th of 120,000 items is sampled, and there are 600 of those.

@@ -1,6 +1,8 @@
 package dev.upsweep.testkit.contract;
 
+import static dev.upsweep.testkit.contract.Definitions.listOf;
 import static dev.upsweep.testkit.contract.VecAssertions.assertIndices;
+import static dev.upsweep.testkit.contract.VecAssertions.assertValues;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -124,6 +126,53 @@ public abstract class SegmentsContract extends Contract {
     assertThat(Expand.segmentNumbers(p, Vec.range(3), segments).toLongArray())
         .containsExactly(0, 0, 1);
     assertThat(before.toLongArray()).containsExactly(0, 1, 1);
+  }
+
+  @Test
+  void offsetsThatHavePassedFailOtherItemsAndAfterAChange() {
+    MutableVec<Integer> offsets = p.copyOf(ints(0, 1, 3));
+    Segments segments = Segments.ofOffsets(offsets);
+    Runnable passTwice =
+        () -> {
+          for (int i = 0; i < 2; i++) {
+            assertThat(Reduce.segmented(p, ints(4, 5, 6), segments, 0, Ops.sum()).toIntArray())
+                .containsExactly(4, 11);
+          }
+        };
+    passTwice.run();
+    assertThatIllegalArgumentException()
+        .isThrownBy(Expand.segmentNumbers(p, Vec.range(4), segments)::await);
+    passTwice.run();
+    offsets.set(1, 7);
+    for (int i = 0; i < 2; i++) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(Expand.segmentNumbers(p, Vec.range(3), segments)::await);
+    }
+  }
+
+  @Test
+  void totalsMayOverwriteOffsetsThatHavePassed() {
+    MutableVec<Long> offsets = p.copyOf(Vec.range(0, 30_001, 3));
+    Segments segments = Segments.ofOffsets(offsets);
+    Vec<Long> ones = Vec.tabulate(30_000, i -> 1L);
+    Reduce.segmented(p, ones, segments, 0L, Ops.sum()).await();
+    MutableVec<Long> out = offsets.slice(1, 10_001).reversed();
+    Reduce.segmentedInto(p, ones, segments, 0L, Ops.sum(), out);
+    assertThat(out.toLongArray()).containsOnly(3);
+  }
+
+  @Test
+  void manyItemsShareTheSearchForTheirSegments() {
+    long size = (1 << 21) + 1;
+    // Every third segment is empty, and the others have 5 items.
+    Vec<Long> offsets =
+        Vec.tabulate(size / 10 * 3 + 2, s -> Math.min(s / 3 * 10 + (s % 3 == 0 ? 0 : 5), size));
+    Vec<Long> numbers = Expand.segmentNumbers(p, Vec.range(size), Segments.ofOffsets(offsets));
+    for (long from : new long[] {0, size - 300}) {
+      assertValues(
+          numbers.slice(from, from + 300),
+          listOf(300, i -> (from + i) / 10 * 3 + (from + i) % 10 / 5 * 2));
+    }
   }
 
   @Test
