@@ -61,7 +61,8 @@ public final class Scatters {
         return store(
             steps, touched, Reorderings.gather(old, touched).zip(totals, builtIn.opFor(type)), out);
       }
-      if (builtIn != null) {
+      // A finite check would see the totals that nobody wants, which may overflow.
+      if (builtIn != null && !FiniteCheck.isOn(policy)) {
         return combineMostlyShortRuns(
             steps, sorted.indices(), operands, old, builtIn.opFor(type), out);
       }

@@ -194,6 +194,14 @@ public abstract class FiniteContract extends Contract {
   }
 
   @Test
+  void aScatterIsNotFailedByTheSumOfDifferentElementsItems() {
+    MutableVec<Float> out = floats(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    Vec<Float> huge = Vec.tabulate(10, i -> Float.MAX_VALUE);
+    Scatter.combine(checked, huge, Vec.range(10), Ops.sum(), out);
+    assertThat(out.toFloatArray()).containsOnly(Float.MAX_VALUE);
+  }
+
+  @Test
   void callsThatOrderChooseOrCountCheckTheirItems() {
     MutableVec<Float> xs = floats(1, 2, NAN, 4).label("xs");
     Vec<Integer> keys = ints(1, 1, 0, 0);
