@@ -1,7 +1,6 @@
 package dev.upsweep.cuda.memory;
 
 import dev.upsweep.cuda.driver.Driver;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -41,7 +40,7 @@ public final class HostTransfer implements AutoCloseable {
             threads,
             30,
             TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
+            new LingeringQueue(),
             HostTransfer::newWorker,
             new ThreadPoolExecutor.DiscardPolicy());
     workers.allowCoreThreadTimeOut(true);
