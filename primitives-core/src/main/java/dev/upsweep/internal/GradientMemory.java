@@ -91,6 +91,7 @@ final class GradientMemory implements AutoCloseable {
 
   /** Adds to a column's elements at some positions, with the same bits on every run. */
   void add(Node memory, int leaf, Node positions, boolean distinct, Node terms) {
+    boolean isZero = !whole(memory).leaves().containsKey(leaf);
     Node column = column(memory, leaf);
     if (!distinct) {
       Scatters.combine(policy, List.of(terms, positions), Ops.sum(), column);
@@ -98,11 +99,13 @@ final class GradientMemory implements AutoCloseable {
     }
     MutableVec<Number> out = MemoryView.owning(column);
     Op<Number> sum = Ops.sum();
+    Number zero = View.zero(out);
+    UnorderedScatters.Deposit<Number> deposit =
+        isZero
+            ? (index, term) -> out.set(index, sum.apply(zero, term))
+            : (index, term) -> out.set(index, sum.apply(out.get(index), term));
     UnorderedScatters.forEachPair(
-        policy,
-        List.of(positions, terms),
-        UserFunction.<Number>ofDeposit(
-            (index, term) -> out.set(index, sum.apply(out.get(index), term)), column.type()));
+        policy, List.of(positions, terms), UserFunction.ofDeposit(deposit, column.type()));
   }
 
   /** Hands every column to the policy's scope. */

@@ -37,7 +37,8 @@ public final class TapedMoves {
   }
 
   private static List<Node> indices(List<Node> flagged) {
-    return List.of(Node.indices(flagged.get(0).extent()), flagged.get(1));
+    Extent extent = flagged.get(0).extent();
+    return List.of(Node.indices(extent).converted(extent.indexType()), flagged.get(1));
   }
 
   public static <T> Pairs<T, Long> topK(Policy p, Vec<T> xs, Function<Policy, Pairs<T, Long>> run) {
