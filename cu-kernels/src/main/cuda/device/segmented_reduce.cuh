@@ -77,9 +77,10 @@ __device__ __forceinline__ auto reduce_piece(const Load& load, u64 first, int va
 }
 
 // Returns the earlier arrivals. Bad offsets can leave a group incomplete, so a count starts from the launch's epoch
-// rather than from a zero that an earlier launch would have to restore.
+// rather than from a zero that an earlier launch would have to restore. That launch's epoch may be the greater.
 __device__ __forceinline__ u32 arrive(u64* counter, u64 epoch) {
-  atomicMax(counter, epoch << 32);
+  const u64 seen = *static_cast<volatile u64*>(counter);
+  if (seen >> 32 != epoch) atomicCAS(counter, seen, epoch << 32);
   __threadfence();
   return u32(atomicAdd(counter, 1));
 }

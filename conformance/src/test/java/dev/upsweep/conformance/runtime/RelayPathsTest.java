@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upsweep.DeviceListener;
 import dev.upsweep.Diagnostics;
 import dev.upsweep.Launch;
+import dev.upsweep.MutableVec;
 import dev.upsweep.Ops;
 import dev.upsweep.Pairs;
 import dev.upsweep.Partition;
@@ -19,7 +20,9 @@ import dev.upsweep.Vec;
 import dev.upsweep.testkit.OnPolicies;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -144,6 +147,38 @@ class RelayPathsTest {
               Select.uniqueByKey(
                   q, indices.map(i -> (int) (i / 2)), indices.map(i -> 9 / (int) (1 - i % 2))));
         });
+  }
+
+  /** A call has its epoch before it compiles, so another thread's later epochs overtake it. */
+  @Test
+  void threadsLaunchOutOfTheOrderOfTheirEpochs(Scope p) {
+    Vec<Integer> ones = p.copyOf(Vec.tabulate(20_000, i -> 1));
+    Segments halves = Segments.ofLength(10_000);
+    Runnable sum =
+        () -> {
+          try (MutableVec<Integer> totals = Reduce.segmented(p, ones, halves, 0, Ops.sum())) {
+            assertThat(totals.toIntArray()).containsExactly(10_000, 10_000);
+          }
+        };
+    sum.run();
+    AtomicBoolean isOver = new AtomicBoolean();
+    CompletableFuture<Void> other =
+        CompletableFuture.runAsync(
+            () -> {
+              while (!isOver.get()) {
+                sum.run();
+              }
+            });
+    try {
+      for (int factor = 2; factor < 50; factor++) {
+        int k = factor;
+        assertThat(Reduce.segmented(p, ones.map(x -> x * k), halves, 0, Ops.sum()).toIntArray())
+            .containsExactly(10_000 * k, 10_000 * k);
+      }
+    } finally {
+      isOver.set(true);
+      other.join();
+    }
   }
 
   @Test

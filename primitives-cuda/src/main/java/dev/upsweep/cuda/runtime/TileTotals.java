@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The memory in which a launch's tiles exchange totals: counters, and then slots. A stream keeps
- * one and tells launches apart by an epoch, so that nothing has to be cleared between them.
+ * one and tells launches apart by an epoch, so that nothing has to be cleared between them. Threads
+ * that share the stream may launch in any order of their epochs.
  */
 final class TileTotals {
   /** A stream's own has this many slots, 1 MiB: enough for 2^28 items of most types. */
