@@ -31,7 +31,7 @@ public final class Runs {
     Node values = pairs.get(1);
     // A selection reads every value, and a view might fail at one that is dropped.
     if (values.form() instanceof Node.Stored
-        && bytes(keys) + bytes(values) <= MOST_SELECTED_BYTES) {
+        && keys.type().dtype().bytes() + values.type().dtype().bytes() <= MOST_SELECTED_BYTES) {
       return pairs(
           policy, Selections.selectEach(policy, List.of(keys, values, Comparisons.heads(keys))));
     }
@@ -74,14 +74,6 @@ public final class Runs {
 
   private static <K, V> PairsResult<K, V> pairs(StreamPolicy policy, List<Node> two) {
     return new PairsResult<>(policy.publish(two.get(0)), policy.publish(two.get(1)));
-  }
-
-  private static int bytes(Node xs) {
-    int bytes = 0;
-    for (Storage leaf : xs.type().leaves()) {
-      bytes += leaf.bytes();
-    }
-    return bytes;
   }
 
   /** In the narrowest type that can count them all, since a scan of that is the fastest. */

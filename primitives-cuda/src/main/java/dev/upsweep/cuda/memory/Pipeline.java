@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The calling thread makes every driver call, and workers only run the callback. So no stalled
  * stream can hold a worker, and the per-thread default stream means the caller's. A few chunks are
- * used over and over, each by one {@link Lane}, which spares the host's memory half of its traffic.
+ * used over and over, each by one {@link Lane}, so that they stay in a core's cache.
  */
 final class Pipeline {
   /** A piece that takes longer, such as one of a mapped file, is not worth a core's polling. */
