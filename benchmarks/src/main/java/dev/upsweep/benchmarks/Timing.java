@@ -47,7 +47,7 @@ record Timing(Policy policy, Duration warmUp) {
 
   /** Between device events placed around calls that are queued back to back. */
   double device(int mostRepeats, Supplier<? extends Pending> call) {
-    return backToBack(inBudget(mostRepeats, warm(() -> backToBack(1, call))), call);
+    return backToBack(inBudget(mostRepeats, estimate(() -> backToBack(1, call))), call);
   }
 
   /** Makes a short call often enough for the JIT to compile its own code, as in a long program. */
@@ -79,7 +79,7 @@ record Timing(Policy policy, Duration warmUp) {
 
   double callToResultInBudget(int mostRepeats, Supplier<? extends Pending> call) {
     Runnable action = () -> finish(call.get());
-    double last = warm(action);
+    double last = estimate(action);
     return last > SLOW_CALL_MILLIS ? last : sample(inBudget(mostRepeats, last), action);
   }
 
@@ -129,6 +129,12 @@ record Timing(Policy policy, Duration warmUp) {
     long start = System.nanoTime();
     action.run();
     return (System.nanoTime() - start) / 1e6;
+  }
+
+  /** Warms up. A pause of the JVM also ends the warm-up, so a slow run has to be confirmed. */
+  private double estimate(Runnable action) {
+    double last = warm(action);
+    return last > SLOW_CALL_MILLIS ? Math.min(last, once(action)) : last;
   }
 
   /** Returns the time of the last run. */

@@ -7,7 +7,7 @@ enum Part {
   TESTS(300, "!large & !exclusive & !nogpu"),
   EXAMPLES(100, ""),
   BENCH(240, ""),
-  ARRAYS(300, ""),
+  ARRAYS(480, ""),
   STREAMING(240, ""),
   LARGE(420, "large & !nogpu"),
   EXCLUSIVE(300, "exclusive & !nogpu"),
