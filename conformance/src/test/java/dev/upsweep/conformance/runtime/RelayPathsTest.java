@@ -2,8 +2,6 @@ package dev.upsweep.conformance.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.upsweep.DeviceListener;
-import dev.upsweep.Diagnostics;
 import dev.upsweep.Launch;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Ops;
@@ -62,18 +60,7 @@ class RelayPathsTest {
   private static Launch check(Scope p, String row, BiFunction<Policy, Data, List<Vec<?>>> call) {
     Data data = Data.on(p, size(p));
     List<Launch> launches = new ArrayList<>();
-    Diagnostics.Subscription subscription =
-        Diagnostics.listen(
-            new DeviceListener() {
-              @Override
-              public void launched(Launch launch) {
-                launches.add(launch);
-              }
-            });
-    List<Vec<?>> found;
-    try (subscription) {
-      found = call.apply(p, data);
-    }
+    List<Vec<?>> found = LaunchLog.record(launches, () -> call.apply(p, data));
     assertThat(launches).extracting(Launch::kernel).containsExactly(row);
     try (Scope cpu = Policy.cpu().scope()) {
       List<Vec<?>> expected = call.apply(cpu, Data.on(cpu, size(p)));

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.upsweep.Cmp;
 import dev.upsweep.DType;
-import dev.upsweep.DeviceListener;
-import dev.upsweep.Diagnostics;
 import dev.upsweep.Expand;
 import dev.upsweep.Interop;
 import dev.upsweep.Launch;
@@ -22,6 +20,7 @@ import dev.upsweep.Segments;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
 import dev.upsweep.Vec;
+import dev.upsweep.conformance.runtime.LaunchLog;
 import dev.upsweep.testkit.OnPolicies;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,21 +59,7 @@ class MergePathsTest {
   }
 
   private <R> R watched(Supplier<R> call) {
-    launches.clear();
-    Thread caller = Thread.currentThread();
-    Diagnostics.Subscription subscription =
-        Diagnostics.listen(
-            new DeviceListener() {
-              @Override
-              public void launched(Launch launch) {
-                if (Thread.currentThread().equals(caller)) {
-                  launches.add(launch);
-                }
-              }
-            });
-    try (subscription) {
-      return call.get();
-    }
+    return LaunchLog.record(launches, call);
   }
 
   private Vec<Integer> scrambled(int size) {

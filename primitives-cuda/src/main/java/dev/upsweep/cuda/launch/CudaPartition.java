@@ -48,18 +48,11 @@ final class CudaPartition {
     kernel.launch(
         gpu,
         2 * tiles,
-        kernel.values(),
-        kernel.flags(),
-        out.get(0).address(),
-        0,
-        length.bound(),
-        Tiling.countAddress(length),
-        workspace.counters(),
-        workspace.slots(),
-        workspace.epoch(),
-        kernel.prefetchDistance(),
-        ends.get(0).address(),
-        ends.get(ends.size() - 1).address(),
-        ends.size() == 1 ? gpu.mirror(Compaction.COUNT) : 0);
+        kernel
+            .parameters(out, length, workspace)
+            .then(
+                ends.get(0).address(),
+                ends.get(ends.size() - 1).address(),
+                ends.size() == 1 ? gpu.mirror(Compaction.COUNT) : 0));
   }
 }

@@ -96,22 +96,13 @@ final class CudaSegmentedScan {
     if (!mayComputeAll || commonWidth > 2 * valueWidth) {
       return null;
     }
-    boolean counts = commonWidth == 1 && isConstant(items, items.outputs().get(0));
+    boolean counts = commonWidth == 1 && Plain.isConstant(items, items.outputs().get(0));
     long loading = Weights.instructions(items) + Weights.instructions(keys);
     return KERNELS
         .find((counts ? "counted_runs_w" : "packed_runs_w") + commonWidth)
         .map(Tiling::of)
         .filter(row -> row.canInline(loading, Weights.instructions(op.function())))
         .orElse(null);
-  }
-
-  private static boolean isConstant(Program program, int value) {
-    for (Step step : program.steps()) {
-      if (step.results().contains(value)) {
-        return step.action() instanceof Step.Constant;
-      }
-    }
-    return false;
   }
 
   private static Parameters parameters(Gpu gpu, Tiling tiling, Length length, int width) {

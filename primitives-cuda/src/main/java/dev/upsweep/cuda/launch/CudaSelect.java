@@ -20,18 +20,8 @@ final class CudaSelect {
     kernel.launch(
         gpu,
         kernel.tiling().blocks(gpu, tiles),
-        kernel.values(),
-        kernel.flags(),
-        command.out().get(0).address(),
-        0,
-        length.bound(),
-        Tiling.countAddress(length),
-        workspace.counters(),
-        workspace.slots(),
-        workspace.epoch(),
-        kernel.prefetchDistance(),
-        command.capacity(),
-        command.selected().address(),
-        gpu.mirror(Compaction.COUNT));
+        kernel
+            .parameters(command.out(), length, workspace)
+            .then(command.capacity(), command.selected().address(), gpu.mirror(Compaction.COUNT)));
   }
 }

@@ -7,16 +7,22 @@ import dev.upsweep.spi.Storage;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The struct of an open kernel, field by field. It starts with the unused {@code Operands}. */
+/**
+ * A kernel's struct, field by field. It starts with {@code Operands}, which open kernels ignore.
+ */
 final class Parameters {
-  private static final int OPERAND_WORDS = 4;
+  private long[] words;
 
-  private long[] words = new long[OPERAND_WORDS];
+  Parameters() {
+    this(0, 0, 0);
+  }
+
+  Parameters(long in, long flags, long out) {
+    words = new long[] {in, flags, out, 0};
+  }
 
   Parameters add(long... more) {
-    int size = words.length;
-    words = Arrays.copyOf(words, size + more.length);
-    System.arraycopy(more, 0, words, size, more.length);
+    words = then(more);
     return this;
   }
 

@@ -33,14 +33,26 @@ final class Plain {
 
   /** The column whose consecutive items are a value, if the value is only that. */
   static @Nullable Column contiguous(Program program, int value) {
+    Step step = definition(program, value);
+    return step != null
+            && step.action() instanceof Step.Load load
+            && !step.isGuarded()
+            && step.operands().get(0) == Program.INDEX
+            && load.column().stride() == 1
+        ? load.column()
+        : null;
+  }
+
+  static boolean isConstant(Program program, int value) {
+    Step step = definition(program, value);
+    return step != null && step.action() instanceof Step.Constant;
+  }
+
+  /** Null for the index. */
+  private static @Nullable Step definition(Program program, int value) {
     for (Step step : program.steps()) {
       if (step.results().contains(value)) {
-        return step.action() instanceof Step.Load load
-                && !step.isGuarded()
-                && step.operands().get(0) == Program.INDEX
-                && load.column().stride() == 1
-            ? load.column()
-            : null;
+        return step;
       }
     }
     return null;
