@@ -115,6 +115,7 @@ class MergeSort {
   static constexpr u64 kWindow = Tiling::kItems;
   // A window's block sorts the chunk of each of its slots, and then its short segments.
   static constexpr int kJobs = 3;
+  static constexpr int kChunksAhead = 128;
   static_assert(Tiling::kWarps == 2 * kWays, "half the block searches for each end of a chunk");
 
  public:
@@ -340,6 +341,22 @@ class MergeSort {
     parts.passes_left = chunk.passes() - pass - 1;
   }
 
+  // While one thread plans, the block's second half asks L2 for a later chunk's parts. It knows nothing of segments.
+  __device__ __forceinline__ void prefetch_parts(int pass, u64 slot) const {
+    if (half() == 0 || slot + 1 >= windows_) return;
+    constexpr int kStep = 64 / sizeof(T);
+    const int way = warp_id() % kWays;
+    const Chunk<Tiling> chunk(params_, length_, slot);
+    const Group group = chunk.group(pass);
+    const i64 from = params_.splits[slot].taken[way];
+    const i64 count = min(params_.splits[slot + 1].taken[way] - from, i64(kWindow));
+    const PlainLoad<T> in(Operands{buffer(chunk.passes() - pass)});
+#pragma unroll 1
+    for (int i = lane_id() * kStep; i < count; i += kWarp * kStep) {
+      in.template prefetch<1>(group.first + way * group.run + from + i);
+    }
+  }
+
   __device__ __forceinline__ void load_parts(const Parts<T>& parts) const {
     constexpr int kAtOnce = Tiling::kThreadItems / kWays + 1;
     T* slots = shared_.tile.slots;
@@ -388,6 +405,7 @@ class MergeSort {
 
   __device__ __forceinline__ void merge_chunks() const {
     const bool all_passes = params_.stage == MergeSortStage::kMergeAll;
+    const bool has_one_chunk = !all_passes && !params_.borders;
     Turn& turn = shared_.turn;
     if (busy(params_.pass) == 0) return;
     if (threadIdx.x == 0) turn = {int(params_.pass), blockIdx.x, 0};
@@ -398,7 +416,9 @@ class MergeSort {
       if (turn.number >= busy(turn.pass)) return;
       if (all_passes) split_in_halves(turn.pass, busy_slot(turn.pass, turn.number), half() == 1);
       if (threadIdx.x == 0) plan(turn.pass, busy_slot(turn.pass, turn.number), shared_.parts);
+      if (has_one_chunk) prefetch_parts(turn.pass, turn.number + kChunksAhead);
       merge_chunk();
+      if (has_one_chunk) return;
       if (threadIdx.x != 0) continue;
       turn.number += gridDim.x;
       if (all_passes) {
