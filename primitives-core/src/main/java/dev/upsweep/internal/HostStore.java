@@ -7,6 +7,7 @@ import dev.upsweep.spi.host.ChunkedBuffer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -122,7 +123,28 @@ final class HostStore {
     return Path.of(System.getProperty("java.io.tmpdir"));
   }
 
+  /** An interrupt closes the channel, but whether it ends the call is for the caller to say. */
   private static ByteBuffer[] inFile(long bytes) {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return mapTemporaryFile(bytes);
+        } catch (ClosedByInterruptException closed) {
+          interrupted |= Thread.interrupted();
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "Cannot map a temporary file of %d bytes in %s".formatted(bytes, folder()), e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private static ByteBuffer[] mapTemporaryFile(long bytes) throws IOException {
     try (FileChannel file =
         FileChannel.open(
             Files.createTempFile(folder(), "upsweep", ".bin"),
@@ -130,9 +152,6 @@ final class HostStore {
             StandardOpenOption.WRITE,
             StandardOpenOption.DELETE_ON_CLOSE)) {
       return Mappings.pieces(file, FileChannel.MapMode.READ_WRITE, bytes);
-    } catch (IOException e) {
-      throw new UncheckedIOException(
-          "Cannot map a temporary file of %d bytes in %s".formatted(bytes, folder()), e);
     }
   }
 }

@@ -37,6 +37,11 @@ class SpillTest {
     assertThat(scanInChild(p, folder, 192, 129 << 17, "cancel")).contains("had its memory");
   }
 
+  @Test
+  void anInterruptIsLeftForCancelWhen(Policy p, @TempDir Path folder) throws Exception {
+    assertThat(scanInChild(p, folder, HEAP_MIB, SIZE, "interrupt")).contains("had its memory");
+  }
+
   private static List<String> scanInChild(
       Policy p, Path folder, int heapMib, long size, String ending) throws Exception {
     Path output = folder.resolve("output");
@@ -71,9 +76,12 @@ class SpillTest {
       Policy p = args[0].equals(Rehearsal.NAME) ? Rehearsal.policy() : Policy.cuda();
       Memory.setLimit(p, 4 << 20);
       long size = Long.parseLong(args[1]);
+      if (args[2].equals("interrupt")) {
+        Thread.currentThread().interrupt();
+      }
       try {
-        Vec<Long> sums =
-            Scan.inclusiveSum(p.cancelWhen(() -> args[2].equals("cancel")), Vec.range(size));
+        Policy watched = p.cancelWhen(() -> args[2].equals("cancel") || Thread.interrupted());
+        Vec<Long> sums = Scan.inclusiveSum(watched, Vec.range(size));
         System.out.println("last " + sums.get(size - 1));
       } catch (CancellationException beforeTheFirstChunk) {
         System.out.println("had its memory");
