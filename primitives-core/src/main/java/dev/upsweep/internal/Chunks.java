@@ -136,7 +136,9 @@ final class Chunks implements AutoCloseable {
 
   /** Copies stored items of a known length into part of a vector, unless they have failed. */
   static void store(StreamPolicy lane, Node items, Node out, long at) {
-    requireSuccess(Copies.copy(lane, succeeded(items), out.reindexed(at, 1, items.extent())));
+    Node part = out.reindexed(at, 1, items.extent());
+    Node checked = FiniteCheck.result(lane, succeeded(items), part);
+    requireSuccess(Copies.copy(FiniteCheck.off(lane), checked, part));
   }
 
   /** One pass over {@code size} items, with a report after each chunk. */

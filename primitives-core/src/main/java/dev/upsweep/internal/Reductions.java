@@ -114,6 +114,11 @@ public final class Reductions {
   /** The reduction in new memory, which no scope owns yet. It does not stream. */
   static Node reduce(StreamPolicy policy, Node items, Op<?> op, long[] init, boolean combinesInit) {
     Node total = run(policy, FiniteCheck.operands(policy, items), op, init, combinesInit);
+    return checkedTotal(policy, total, op, init);
+  }
+
+  /** Gives a total that no scope owns yet, or frees it for a copy that has the finite check. */
+  static Node checkedTotal(StreamPolicy policy, Node total, Op<?> op, long[] init) {
     if (!FiniteCheck.isOn(policy) || Gradient.floats(total.type()).isEmpty()) {
       return total;
     }

@@ -21,7 +21,7 @@ final class StreamedReduce extends Streamable {
   private @Nullable Node result;
 
   StreamedReduce(StreamPolicy policy, Node items, Op<?> op, long[] init, boolean combinesInit) {
-    super(policy, List.of(items));
+    super(policy, List.of(FiniteCheck.operands(policy, items)));
     type = items.type();
     this.op = op;
     this.init = init;
@@ -34,11 +34,12 @@ final class StreamedReduce extends Streamable {
     return call.run(on -> Reductions.reduce(on, items, op, init, combinesInit), call::result);
   }
 
-  /** Queues the reduction of one chunk, which its lane frees. */
+  /** Queues the reduction of one chunk, which its lane frees. It may be infinite. */
   static Node total(StreamPolicy lane, Node items, Op<?> op) {
     long[] unused = new long[items.type().leaves().size()];
     return Chunks.owned(
-        lane, Reductions.reduce(lane, items, op, unused, /* combinesInit= */ false));
+        lane,
+        Reductions.reduce(FiniteCheck.off(lane), items, op, unused, /* combinesInit= */ false));
   }
 
   /** In new memory, which no scope owns yet. */
@@ -65,15 +66,17 @@ final class StreamedReduce extends Streamable {
         size,
         chunk,
         (lane, from, count) -> {
-          Node total = total(lane, chunks.window(inputs, from, count).nodes().get(0), op);
-          return () -> HostColumns.store(columns, from / chunk, chunks.item(total));
+          Node part = total(lane, chunks.window(inputs, from, count).nodes().get(0), op);
+          return () -> HostColumns.store(columns, from / chunk, chunks.item(part));
         });
     // The totals may have to stream too, of which the listener need not hear.
-    StreamPolicy quiet = new StreamPolicy(policy.context().supervisedBy(Supervision.NONE));
-    result =
+    StreamPolicy quiet =
+        FiniteCheck.off(new StreamPolicy(policy.context().supervisedBy(Supervision.NONE)));
+    Node total =
         totals.extent().bound() > chunk
             ? reduce(quiet, totals, op, init, combinesInit)
-            : Reductions.reduce(policy, totals, op, init, combinesInit);
+            : Reductions.reduce(quiet, totals, op, init, combinesInit);
+    result = Reductions.checkedTotal(policy, total, op, init);
   }
 
   @Override

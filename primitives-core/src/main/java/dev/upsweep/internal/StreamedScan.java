@@ -38,7 +38,7 @@ final class StreamedScan extends Streamable {
 
   /** It is exclusive if there is an {@code init}. */
   StreamedScan(StreamPolicy policy, Node items, @Nullable Node init, Op<?> op, StreamedOutput out) {
-    super(policy, List.of(items));
+    super(policy, List.of(FiniteCheck.operands(policy, items)));
     type = items.type();
     this.init = init;
     this.op = op;
@@ -116,11 +116,12 @@ final class StreamedScan extends Streamable {
       started += count;
       Node window = chunks.window(inputs, from, count).nodes().get(0);
       Node scanned;
-      try (Composition steps = new Composition(lane)) {
+      // The inputs have their finite check, and the results get theirs as they are stored.
+      try (Composition steps = new Composition(FiniteCheck.off(lane))) {
         Node items = steps.resident(window);
         foldUpTo(lane, from);
         Node before = prefix == null ? null : Node.constant(type, prefix, Extent.ONE);
-        scanned = Scans.scanOperands(lane, items, before, op).node();
+        scanned = Scans.scanOperands(steps.policy(), items, before, op).node();
         totals.add(StreamedReduce.total(lane, items, op));
       }
       return chunks.reporting(count, () -> finish(lane, scanned, from, count));
@@ -153,8 +154,9 @@ final class StreamedScan extends Streamable {
     // On the device, whose sin and exp are not the host's.
     private long[] combine(StreamPolicy lane, long[] left, long[] right) {
       Node item = HostVectors.item(type, right);
-      return chunks.item(
-          Chunks.owned(lane, Reductions.reduce(lane, item, op, left, /* combinesInit= */ true)));
+      Node both =
+          Reductions.reduce(FiniteCheck.off(lane), item, op, left, /* combinesInit= */ true);
+      return chunks.item(Chunks.owned(lane, both));
     }
   }
 }

@@ -8,10 +8,12 @@ import dev.upsweep.DType;
 import dev.upsweep.Histogram;
 import dev.upsweep.MutableVec;
 import dev.upsweep.NdArray;
+import dev.upsweep.Op;
 import dev.upsweep.Ops;
 import dev.upsweep.Order;
 import dev.upsweep.OutOfDeviceMemoryException;
 import dev.upsweep.Partition;
+import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scan;
 import dev.upsweep.Segments;
@@ -34,13 +36,58 @@ class StreamedFailureTest extends UnderALimit {
     Sort.inPlace(p.withFiniteCheck(), Vec.of(sorted), Order.ascending()).await();
     assertThat(sorted).isSorted();
     items[size - 1] = Float.NaN;
+    Policy checked = p.withFiniteCheck();
+    MutableVec<Float> xs = Vec.of(items).label("readings");
+    MutableVec<Float> total = Vec.of(new float[1]);
+    MutableVec<Float> sums = Vec.of(new float[size]);
+    String message = "NaN loaded from index %d of the vector \"readings\"".formatted(size - 1);
+    assertNotFinite(message, () -> Reduce.sum(checked, xs).join());
+    assertNotFinite(message, () -> Reduce.argMax(checked, xs).join());
+    assertNotFinite(message, () -> Reduce.into(checked, xs, 0f, Ops.sum(), total).await());
+    assertNotFinite(message, () -> Scan.inclusiveSum(checked, xs).await());
+    assertNotFinite(message, () -> Scan.inclusiveInto(checked, xs, Ops.sum(), sums).await());
+    assertNotFinite(message, () -> Select.where(checked, xs, x -> x > 0).await());
+    assertNotFinite(message, () -> Partition.where(checked, xs, x -> x > 0).await());
+    assertNotFinite(message, () -> Histogram.even(checked, xs, 4, 0f, 16f).await());
+    assertNotFinite(message, () -> Sort.inPlace(checked, xs, Order.ascending()).await());
+  }
+
+  @Test
+  void theFiniteCheckFindsWhereAResultOverflows() {
+    float[] items = new float[size];
+    items[0] = Float.MAX_VALUE;
+    items[size - 1] = Float.MAX_VALUE;
+    Policy checked = p.withFiniteCheck();
+    Vec<Float> xs = Vec.of(items);
+    MutableVec<Float> sums = Vec.of(new float[size]).label("sums");
+    String message = "Infinity stored to index " + (size - 1);
+    assertNotFinite("Infinity stored to index 0", () -> Reduce.sum(checked, xs).join());
+    assertNotFinite(message, () -> Scan.inclusiveSum(checked, xs).await());
+    assertNotFinite(
+        message + " of the vector \"sums\"",
+        () -> Scan.inclusiveInto(checked, xs, Ops.sum(), sums).await());
+  }
+
+  @Test
+  void theFiniteCheckIgnoresTotalsThatReachNoResult() {
+    float[] items = new float[size];
+    items[size - 3] = Float.MAX_VALUE;
+    items[size - 2] = Float.MAX_VALUE;
+    assertStreams(
+        on ->
+            Scan.exclusive(on.withFiniteCheck(), Vec.of(items).slice(0, size - 1), 0f, Ops.sum()));
+    // The product of each chunk but the last is infinite.
+    Op<Float> product = (a, b) -> a == 0 || b == 0 ? 0 : a * b;
+    Arrays.fill(items, 2);
+    items[size - 1] = 0;
+    assertThat(streamed(on -> Reduce.of(on.withFiniteCheck(), Vec.of(items), 1f, product)).join())
+        .isZero();
+  }
+
+  private static void assertNotFinite(String message, ThrowingCallable read) {
     assertThatExceptionOfType(ArithmeticException.class)
-        .isThrownBy(
-            () -> Sort.inPlace(p.withFiniteCheck(), Vec.of(items), Order.ascending()).await())
-        .withMessageStartingWith("NaN loaded from index " + (size - 1));
-    assertThatExceptionOfType(ArithmeticException.class)
-        .isThrownBy(() -> Reduce.sum(p.withFiniteCheck(), Vec.of(items)).join())
-        .withMessageStartingWith("NaN loaded from");
+        .isThrownBy(read)
+        .withMessageStartingWith(message);
   }
 
   /** Fails in the last two of any call's chunks, or so. */
