@@ -22,7 +22,8 @@ import org.apache.spark.sql.types.StructField;
 
 /**
  * Makes distributed vectors on a Spark session. It is immutable and needs no closing. Its block
- * length and partitions pass to all that is computed from its vectors, and change no result's bits.
+ * length and partitions pass to all that is computed from its vectors, and change no result's bits,
+ * except as {@link DistributedVec} says.
  */
 public final class Cluster {
   private static final int DEFAULT_BLOCK_LENGTH = 1 << 20;

@@ -27,7 +27,9 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * An immutable vector of primitives, in blocks across a {@link Cluster}. Each call gives the bits
- * that its namesake gives on one machine, however the vector is partitioned.
+ * that its namesake gives on one machine, however the vector is partitioned. The exception is an
+ * operator that calls {@code exp}, {@code sin} or their kin: a GPU rounds those differently from
+ * the driver, which combines the blocks' totals.
  *
  * <p>Maps, zips and the second pass of a scan are computed whenever their result is read. Every
  * other call runs its Spark jobs before it returns. A task computes on the GPU that Spark assigned
