@@ -3,8 +3,10 @@ package dev.upsweep.cuda.ptx;
 import dev.upsweep.lambda.Ir;
 import dev.upsweep.lambda.Kind;
 import dev.upsweep.lambda.Operation;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /**
  * The PTX of each IR operation, with Java's meaning wherever PTX has another. Float instructions
@@ -14,8 +16,14 @@ final class OperationPtx {
   /** PTX restricts a field's position and length to this range. */
   private static final int FIELD_ARGUMENT = 0xff;
 
+  /** The truth table of {@code lop3} that gives its first operand. */
+  private static final String FIRST_OPERAND = "0xf0";
+
   private final PtxWriter out;
   private final Registers registers;
+
+  /** Registers that were compared. The assembler may make an extremum of a choice of one. */
+  private final Set<String> ordered = new HashSet<>();
 
   OperationPtx(PtxWriter out, Registers registers) {
     this.out = out;
@@ -66,12 +74,15 @@ final class OperationPtx {
       case TRUNCATE -> plain("cvt.rzi" + type + type, compute);
       case EQUAL -> compare("eq" + type, compute);
       case NOT_EQUAL -> compare((kind.isFloating() ? "neu" : "ne") + type, compute);
-      case LESS -> compare("lt" + type, compute);
-      case LESS_OR_EQUAL -> compare("le" + type, compute);
-      case LESS_UNSIGNED -> compare("lt" + unsigned, compute);
+      case LESS -> order("lt" + type, compute);
+      case LESS_OR_EQUAL -> order("le" + type, compute);
+      case LESS_UNSIGNED -> order("lt" + unsigned, compute);
       case SELECT -> {
         String condition = registers.predicate(compute.operands().get(0));
         select(compute.result(), operand(compute, 1), operand(compute, 2), condition);
+        if (ordered.contains(operand(compute, 1)) || ordered.contains(operand(compute, 2))) {
+          keepApart(compute.result());
+        }
       }
       case CONVERT -> convert(compute, kind, compute.result().kind());
       case REINTERPRET -> plain("mov" + bits, compute);
@@ -116,6 +127,19 @@ final class OperationPtx {
           registers.of(compute.result()),
           value,
           temporary(kind, "neg" + type, value));
+      keepApart(compute.result());
+    }
+  }
+
+  /**
+   * Follows an int minimum or maximum with an identity that the assembler cannot see through. That
+   * of CUDA 13.0 fuses two of them wrongly from compute 9.0 on: {@code max(max(x, -x), y)} loses
+   * its negation, and {@code max(min(x, 3), 0) == 3} holds for 0.
+   */
+  private void keepApart(Ir.Variable extremum) {
+    if (extremum.kind() == Kind.INT) {
+      String register = registers.of(extremum);
+      write("lop3.b32", register, register, "0", "0", FIRST_OPERAND);
     }
   }
 
@@ -124,6 +148,7 @@ final class OperationPtx {
     String type = Registers.type(kind);
     if (!kind.isFloating()) {
       plain(name + type, compute);
+      keepApart(compute.result());
       return;
     }
     String a = operand(compute, 0);
@@ -183,6 +208,15 @@ final class OperationPtx {
     return compute.operands().get(index) instanceof Ir.Constant constant
         ? Long.toString(constant.bits() & mask)
         : temporary(Kind.INT, "and.b32", operand(compute, index), Integer.toString(mask));
+  }
+
+  private void order(String relation, Ir.Compute compute) {
+    for (Ir.Operand operand : compute.operands()) {
+      if (operand instanceof Ir.Variable) {
+        ordered.add(registers.of(operand));
+      }
+    }
+    compare(relation, compute);
   }
 
   private void compare(String relation, Ir.Compute compute) {

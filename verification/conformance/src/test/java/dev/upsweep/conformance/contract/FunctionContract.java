@@ -13,6 +13,7 @@ import dev.upsweep.Fn;
 import dev.upsweep.Fn2;
 import dev.upsweep.IndexAction;
 import dev.upsweep.MutableVec;
+import dev.upsweep.Ops;
 import dev.upsweep.Partition;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scalar;
@@ -59,6 +60,18 @@ public class FunctionContract extends Contract {
     assertThat(floats(1 + 0x1p-12f).map(x -> x * x - 1).toFloatArray()).containsExactly(0x1p-11f);
     assertThat(Vec.zip(floats(1, 0f), floats(Float.NaN, -0f), (x, y) -> Math.min(x, y)).toList())
         .containsExactly(Float.NaN, -0f);
+  }
+
+  @Test
+  void extremaOfExtremaKeepTheirMeaning() {
+    Vec<Integer> xs = ints(-9, 0, 2, 3, 5, -7, 1, 4);
+    assertThat(Reduce.max(p, xs.map(x -> Math.abs(x))).join()).isEqualTo(9);
+    assertThat(Scan.inclusive(p, xs.map(x -> -x), Ops.min()).toList())
+        .containsExactly(9, 0, -2, -3, -5, -5, -5, -5);
+    assertThat(p.copyOf(xs.map(x -> Math.max(Math.abs(x), x + 3))).toList())
+        .containsExactly(9, 3, 5, 6, 8, 7, 4, 7);
+    assertThat(Select.where(p, xs, x -> Math.max(Math.min(x, 3), 0) == 3).toList())
+        .containsExactly(3, 5, 4);
   }
 
   @Test
