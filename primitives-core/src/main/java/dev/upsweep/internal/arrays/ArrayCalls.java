@@ -60,8 +60,8 @@ public record ArrayCalls(ArrayRouter router) {
 
   private static final int VECTOR_LANES = 8;
 
-  /** The JDK's parallel sort gains little from more threads. */
-  private static final int JDK_SORT_THREADS = 6;
+  /** A parallel sort, ours or the JDK's, gains little from more threads. */
+  private static final int SORT_THREADS = 6;
 
   private static final int RISING_SAMPLES = 16;
 
@@ -117,6 +117,11 @@ public record ArrayCalls(ArrayRouter router) {
     return (JDK_SORTS_WITH_VECTORS ? VECTOR_QUICKSORT : QUICKSORT) * halvings(items);
   }
 
+  /** The router divides this by all the threads that share the work. */
+  private double radixSort(int items) {
+    return RADIX_SORT * Math.max(1, (double) router.threadsFor(items) / SORT_THREADS);
+  }
+
   public boolean sort(Object array, int from, int to, boolean parallel) {
     if (declines(array, from, to, LEAST_TO_SORT)) {
       return false;
@@ -128,9 +133,9 @@ public record ArrayCalls(ArrayRouter router) {
     }
     int size = range.size();
     // The JDK forks for far fewer items than we do.
-    int jdkThreads =
-        parallel ? Math.min(router.threadsFor(Integer.MAX_VALUE), JDK_SORT_THREADS) : 1;
-    Cost cost = new Cost(size, quicksort(size) / jdkThreads, RADIX_SORT, 2 * range.type().bytes());
+    int jdkThreads = parallel ? Math.min(router.threadsFor(Integer.MAX_VALUE), SORT_THREADS) : 1;
+    Cost cost =
+        new Cost(size, quicksort(size) / jdkThreads, radixSort(size), 2 * range.type().bytes());
     return completes(
         cost, range, Risk.OVERWRITES, p -> Sort.inPlace(p, range.vector(), Order.ascending()));
   }
@@ -256,7 +261,7 @@ public record ArrayCalls(ArrayRouter router) {
         new Cost(
             length,
             BOXED_SORT * halvings(length),
-            2 * RADIX_SORT,
+            2 * radixSort(length),
             range.type().bytes() + Integer.BYTES);
     return router.run(cost, range, Risk.NONE, p -> ranking(p, range.vector()));
   }
@@ -290,7 +295,7 @@ public record ArrayCalls(ArrayRouter router) {
     double spare =
         BOXED_SORT * halvings(length) / jdkThreads - KEY_AND_MOVE / router.threadsFor(length);
     return router.run(
-        new Cost(length, spare, 2 * RADIX_SORT, Long.BYTES + Integer.BYTES),
+        new Cost(length, spare, 2 * radixSort(length), Long.BYTES + Integer.BYTES),
         new ArrayRange(objects, 0, length),
         Risk.NONE,
         p -> ranking(p, Sources.wrapArray(keys.get())));
@@ -307,7 +312,7 @@ public record ArrayCalls(ArrayRouter router) {
         new Cost(
             length,
             quicksort(length),
-            30 * CPU_PASS + 2 * RADIX_SORT * sorted,
+            30 * CPU_PASS + 2 * radixSort(length) * sorted,
             range.type().bytes());
     return router.run(
         cost,
