@@ -24,8 +24,25 @@ public record SortKey(List<Term> terms) implements Serializable {
    */
   public record Term(@Nullable Fn<?, ?> function, boolean opposite) implements Serializable {
     private Node of(Node items) {
-      return function == null ? items : items.map(function);
+      return function == null ? items : keys(function, items);
     }
+  }
+
+  /** No vector holds Java's narrow types, so such keys become narrowly stored ints. */
+  private static <T> Node keys(Fn<T, ?> key, Node items) {
+    UserFunction function = UserFunction.of(key, items);
+    ValueType result = function.translation().resultType();
+    Class<?> type = result == null ? Void.class : result.javaClass();
+    if (type == Character.class) {
+      return items
+          .map((T x) -> (int) (Character) key.apply(x))
+          .converted(ElementType.of(Storage.U16));
+    } else if (type == Byte.class || type == Short.class) {
+      return items
+          .map((T x) -> ((Number) key.apply(x)).intValue())
+          .converted(ElementType.of(type == Byte.class ? Storage.I8 : Storage.I16));
+    }
+    return Node.apply(function, List.of(items));
   }
 
   private record Two(long a, long b) {}

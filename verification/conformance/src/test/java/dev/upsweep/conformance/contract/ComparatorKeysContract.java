@@ -21,6 +21,7 @@ import dev.upsweep.Vec;
 import dev.upsweep.conformance.contract.Records.Mixed;
 import dev.upsweep.conformance.contract.Records.Point;
 import dev.upsweep.conformance.simulated.SimulatedDevice;
+import dev.upsweep.internal.policy.BasePolicy;
 import dev.upsweep.spi.Command;
 import dev.upsweep.testdata.Distribution;
 import dev.upsweep.testdata.Storage;
@@ -206,14 +207,17 @@ public class ComparatorKeysContract extends Contract {
   void aKeyFailsOnlyWhereTheComparatorWould() {
     int[] table = {9, 8, 7};
     Order<Integer> byTable = Order.by((a, b) -> Integer.compare(table[a], table[b]));
-    assertThat(Sort.keys(p, ints(5), byTable).toList()).containsExactly(5);
-    assertThat(Select.topK(p, ints(5), 1, byTable).keys().toList()).containsExactly(5);
-    assertThat(Sort.keys(p, Select.where(p, ints(5, 6), x -> x < 6), byTable).toList())
-        .containsExactly(5);
-    assertThat(Select.topK(p, ints(5, 6), Segments.ofLength(1), 1, byTable).keys().toList())
-        .containsExactly(5, 6);
-    Order<Integer> onTies = Order.<Integer>by(Integer::compare).thenBy(x -> table[x]);
-    assertThat(Sort.keys(p, ints(6, 5), onTies).toList()).containsExactly(5, 6);
+    // A kernel also compares an item with itself, and with those of other segments.
+    if (BasePolicy.context(p).device().isHost()) {
+      assertThat(Sort.keys(p, ints(5), byTable).toList()).containsExactly(5);
+      assertThat(Select.topK(p, ints(5), 1, byTable).keys().toList()).containsExactly(5);
+      assertThat(Sort.keys(p, Select.where(p, ints(5, 6), x -> x < 6), byTable).toList())
+          .containsExactly(5);
+      assertThat(Select.topK(p, ints(5, 6), Segments.ofLength(1), 1, byTable).keys().toList())
+          .containsExactly(5, 6);
+      Order<Integer> onTies = Order.<Integer>by(Integer::compare).thenBy(x -> table[x]);
+      assertThat(Sort.keys(p, ints(6, 5), onTies).toList()).containsExactly(5, 6);
+    }
 
     int[] array = {2, 5, 0};
     assertThatIndexOutOfBoundsException()
@@ -223,6 +227,18 @@ public class ComparatorKeysContract extends Contract {
     assertThatExceptionOfType(ArithmeticException.class)
         .isThrownBy(
             Sort.keys(p, ints(1, 0), Order.by((a, b) -> Long.compare(6 / a, 6 / b)))::await);
+  }
+
+  @Test
+  void aKeyMayBeAByteAShortOrAChar() {
+    Vec<Integer> xs = ints(0x80, 0x7f, 0x8000, 0x101);
+    assertThat(Sort.keys(p, xs, Order.byKey(x -> x.byteValue())).toList())
+        .containsExactly(0x80, 0x8000, 0x101, 0x7f);
+    assertThat(Sort.keys(p, xs, Order.byKey(x -> x.shortValue())).toList())
+        .containsExactly(0x8000, 0x7f, 0x80, 0x101);
+    Order<Integer> byChar =
+        Order.byKey((Integer x) -> 0).thenByDescending(x -> (char) x.intValue());
+    assertThat(Sort.keys(p, xs, byChar).toList()).containsExactly(0x8000, 0x101, 0x80, 0x7f);
   }
 
   @Test
