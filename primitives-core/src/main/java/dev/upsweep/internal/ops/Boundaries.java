@@ -2,6 +2,7 @@ package dev.upsweep.internal.ops;
 
 import dev.upsweep.MutableVec;
 import dev.upsweep.Vec;
+import dev.upsweep.internal.expr.Divisor;
 import dev.upsweep.internal.expr.Extent;
 import dev.upsweep.internal.expr.Node;
 import dev.upsweep.internal.expr.Reorderings;
@@ -82,8 +83,8 @@ public record Boundaries(Extent segments, Node given, long period) {
   public Node numbers(Composition steps, Extent items) {
     Node indices = Node.indices(items);
     if (period != 0) {
-      long length = period;
-      return steps.evaluated(indices.map((Long i) -> i / length));
+      Divisor length = Divisor.of(period);
+      return steps.evaluated(indices.map((Long i) -> length.quotient(i)));
     }
     Node offsets = steps.resident(given);
     return items.bound() <= MOST_UNSHARED

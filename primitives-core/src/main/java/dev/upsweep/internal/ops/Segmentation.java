@@ -3,6 +3,7 @@ package dev.upsweep.internal.ops;
 import dev.upsweep.Fn3;
 import dev.upsweep.Op;
 import dev.upsweep.internal.expr.Comparisons;
+import dev.upsweep.internal.expr.Divisor;
 import dev.upsweep.internal.expr.Extent;
 import dev.upsweep.internal.expr.Node;
 import dev.upsweep.internal.expr.Reorderings;
@@ -153,9 +154,11 @@ public sealed interface Segmentation {
     @Override
     public Node heads(Composition steps, Extent items) {
       long every = period;
-      return Long.bitCount(every) == 1
-          ? Node.indices(items).map((Long i) -> (i & (every - 1)) == 0)
-          : Node.indices(items).map((Long i) -> i % every == 0);
+      if (Long.bitCount(every) == 1) {
+        return Node.indices(items).map((Long i) -> (i & (every - 1)) == 0);
+      }
+      Divisor length = Divisor.of(every);
+      return Node.indices(items).map((Long i) -> i == length.quotient(i) * every);
     }
   }
 
