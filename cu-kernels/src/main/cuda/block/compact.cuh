@@ -1,7 +1,7 @@
 // The steps that selection and partition share: load flagged items, rank the chosen ones, and copy a packed run out.
 #pragma once
 
-#include "block/tile.cuh"
+#include "block/lean.cuh"
 #include "thread/cursor.cuh"
 #include "warp/scan.cuh"
 
@@ -11,8 +11,8 @@ namespace upsweep {
 template <class Tiling, class Load, class Items>
 __device__ __forceinline__ u32 load_flagged(const Load& load, const Tile<Tiling>& tile, Items& items) {
   static_assert(Tiling::kPacks * Tiling::kPackItems <= 32, "a thread's flags are the bits of one word");
-  return tile.is_full() ? load.template flagged_tile<true>(tile.thread_first(), tile.thread_valid(), items)
-                        : load.template flagged_tile<false>(tile.thread_first(), tile.thread_valid(), items);
+  return takes_full_path(tile) ? load.template flagged_tile<true>(tile.thread_first(), tile.thread_valid(), items)
+                               : load.template flagged_tile<false>(tile.thread_first(), tile.thread_valid(), items);
 }
 
 // For each pack, how many of the warp's chosen items come before it. Returns how many there are in all.

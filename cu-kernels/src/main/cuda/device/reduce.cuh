@@ -5,7 +5,7 @@
 #pragma once
 
 #include "access/plain.cuh"
-#include "block/tile.cuh"
+#include "block/lean.cuh"
 #include "device/totals.cuh"
 #include "warp/reduce.cuh"
 
@@ -79,7 +79,7 @@ __device__ __forceinline__ void reduce_tiles(const ReduceParams& params, Load lo
   if (blockIdx.x >= tiles) return;
 
   const Tile<Tiling> tile(blockIdx.x, length);
-  if (tile.is_full()) {
+  if (takes_full_path(tile)) {
     reduce_rows<Tiling, true>(tile, load, op, row_totals);
   } else {
     reduce_rows<Tiling, false>(tile, load, op, row_totals);

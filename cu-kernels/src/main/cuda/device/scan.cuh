@@ -4,7 +4,7 @@
 #pragma once
 
 #include "access/plain.cuh"
-#include "block/tile.cuh"
+#include "block/lean.cuh"
 #include "device/look_back.cuh"
 #include "device/relay.cuh"
 
@@ -70,7 +70,8 @@ struct ScanJob {
   __device__ __forceinline__ void read(u32 number, int turn, Held& held) const {
     prefetch_ahead<Tiling>(load, number, params.prefetch_distance, length);
     const Tile<Tiling> tile(number, length);
-    tile.is_full() ? upsweep<true>(tile, shared.ends[turn], held) : upsweep<false>(tile, shared.ends[turn], held);
+    takes_full_path(tile) ? upsweep<true>(tile, shared.ends[turn], held)
+                          : upsweep<false>(tile, shared.ends[turn], held);
   }
 
   __device__ __forceinline__ void look_back(u32 number, int turn) const {
@@ -85,7 +86,8 @@ struct ScanJob {
 
   __device__ __forceinline__ void write(u32 number, int turn) const {
     const Tile<Tiling> tile(number, length);
-    tile.is_full() && number != 0 ? downsweep<true>(tile, shared.ends[turn]) : downsweep<false>(tile, shared.ends[turn]);
+    takes_full_path(tile) && number != 0 ? downsweep<true>(tile, shared.ends[turn])
+                                         : downsweep<false>(tile, shared.ends[turn]);
   }
 
   // With more than one batch the loop stays rolled, and what is held goes to local memory.

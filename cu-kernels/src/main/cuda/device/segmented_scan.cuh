@@ -84,7 +84,7 @@ struct SegmentedSweeps {
   __device__ __forceinline__ void read(u32 number, int turn, Held& held) const {
     prefetch_ahead<Tiling>(load, number, params.prefetch_distance, length);
     const Tile<Tiling> tile(number, length);
-    tile.is_full() ? upsweep<true>(tile, turn, held) : upsweep<false>(tile, turn, held);
+    takes_full_path(tile) ? upsweep<true>(tile, turn, held) : upsweep<false>(tile, turn, held);
   }
 
   __device__ __forceinline__ void look_back(u32 number, int turn) const {
@@ -165,7 +165,7 @@ struct SegmentedScanJob : Sweeps {
 
   __device__ __forceinline__ void write(u32 number, int turn) const {
     const Tile<Tiling> tile(number, this->length);
-    tile.is_full() ? store_prefixes<true>(tile, turn) : store_prefixes<false>(tile, turn);
+    takes_full_path(tile) ? store_prefixes<true>(tile, turn) : store_prefixes<false>(tile, turn);
   }
 
   template <bool Full>
@@ -203,8 +203,8 @@ struct RunsJob : Sweeps {
     if constexpr (Packed) {
       const Tile<Tiling> tile(number, this->length);
       T all[Tiling::kPacks][kCount];
-      tile.is_full() ? keys.template tile<true>(tile.thread_first(), tile.thread_valid(), all)
-                     : keys.template tile<false>(tile.thread_first(), tile.thread_valid(), all);
+      takes_full_path(tile) ? keys.template tile<true>(tile.thread_first(), tile.thread_valid(), all)
+                            : keys.template tile<false>(tile.thread_first(), tile.thread_valid(), all);
       Sweeps::park(number, turn, held);
 #pragma unroll
       for (int p = 0; p < Tiling::kPacks; ++p) append_flagged(packed_keys() + rank(turn, p), held.heads, p, all[p]);
@@ -220,7 +220,7 @@ struct RunsJob : Sweeps {
     constexpr int kLast = Tiling::kPacks - 1;
     const int heads = shuffle_from(rank(turn, kLast) + __popc(Sweeps::of_pack(this->parked_heads, kLast)), kWarp - 1);
     T* totals = reinterpret_cast<T*>(this->shared.parked[warp_id()]);
-    if (tile.first + Tiling::kItems < this->length) {
+    if (!kLean && !is_last(tile)) {
       pack_totals<true>(tile, turn, earlier, totals);
     } else {
       pack_totals<false>(tile, turn, earlier, totals);
@@ -235,6 +235,8 @@ struct RunsJob : Sweeps {
       fetch_keys(tile, turn, earlier, int(min(u64(heads), capacity - min(earlier, capacity))));
     }
   }
+
+  __device__ bool is_last(const Tile<Tiling>& tile) const { return tile.first + Tiling::kItems >= this->length; }
 
   __device__ int rank(int turn, int pack) const { return this->shared.ranks[turn][pack][threadIdx.x]; }
 
@@ -252,7 +254,7 @@ struct RunsJob : Sweeps {
       T items[kCount];
       const T before = this->template downsweep<Inner>(tile, turn, p, items);
       const int valid = tile.thread_valid() - p * Tiling::kRowItems;
-      if (!Inner && valid > 0 && valid <= kCount) {
+      if (!Inner && (!kLean || is_last(tile)) && valid > 0 && valid <= kCount) {
         T last = items[0];
 #pragma unroll
         for (int i = 1; i < kCount; ++i) last = i < valid ? items[i] : last;

@@ -22,7 +22,8 @@ record Unit(String output, String source, List<String> flags) {
     fatbin(KernelFiles.fatbin(family.name()), family, codes, lineInfo).ifPresent(units::add);
     for (KernelSpec kernel : family.kernels()) {
       if (kernel.isOpen()) {
-        units.add(ptx(KernelFiles.ptx(kernel), source(family, List.of(kernel))));
+        String lean = kernel.name().endsWith("_long") ? "#define UPSWEEP_LEAN\n" : "";
+        units.add(ptx(KernelFiles.ptx(kernel), lean + source(family, List.of(kernel))));
       }
     }
     return units;
