@@ -32,6 +32,9 @@ public final class Devices {
    * Waits until the calls made so far have their tuned kernels. On a GPU a new lambda first runs in
    * a kernel that is quick to compile, with the same results, while the tuned one is compiled in
    * the background. A server or a benchmark makes each of its calls once, and then calls this.
+   *
+   * <p>It also compiles, in a way that holds up other threads' launches, a faster form of the
+   * kernels that divide, or call {@code sin} or its kin.
    */
   public static void awaitTunedKernels(Policy p) {
     BasePolicy.context(p).backend().awaitTunedKernels();

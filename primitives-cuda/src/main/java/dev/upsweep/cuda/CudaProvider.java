@@ -8,6 +8,8 @@ import dev.upsweep.cuda.runtime.CudaBackend;
 import dev.upsweep.kernels.KernelCatalog;
 import dev.upsweep.spi.Backend;
 import dev.upsweep.spi.BackendProvider;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Opens this machine's GPUs. */
 public final class CudaProvider implements BackendProvider {
@@ -30,6 +32,11 @@ public final class CudaProvider implements BackendProvider {
       throw new PolicyUnavailableException(
           "This build has no GPU kernels, because nvcc was not found. Put nvcc on the PATH and build again, or use ./run, which can install it.");
     }
-    return new CudaBackend(driver, settings);
+    return CudaBackend.withCompilerStarted(driver, settings);
+  }
+
+  @Override
+  public Optional<Supplier<Backend>> idleBackends() {
+    return Drivers.seemsToHaveGpu() ? Optional.of(CudaBackend::idle) : Optional.empty();
   }
 }

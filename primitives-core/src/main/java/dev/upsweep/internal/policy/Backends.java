@@ -10,6 +10,7 @@ import dev.upsweep.internal.memory.Reclaimer;
 import dev.upsweep.internal.memory.Services;
 import dev.upsweep.internal.memory.UnreadFailures;
 import dev.upsweep.internal.memory.Verification;
+import dev.upsweep.spi.Backend;
 import dev.upsweep.spi.BackendProvider;
 import dev.upsweep.spi.Verifier;
 import dev.upsweep.spi.host.PooledProvider;
@@ -22,17 +23,20 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the backends, opens each device once, and makes the automatic choice. */
 public final class Backends {
   private static final String CUDA = "cuda";
   private static final String CPU = "cpu";
   private static final String REFERENCE = "reference";
+  private static final int CORES_WITH_SOME_TO_SPARE = 4;
   private static final Pattern CUDA_NAME = Pattern.compile("cuda(?::(\\d{1,9}))?");
 
   private record Opened(Device device, Policy policy) {}
@@ -49,6 +53,7 @@ public final class Backends {
                   BackendProvider::name, provider -> provider, (first, second) -> first));
   // Not by a record, whose first hashCode takes tens of milliseconds to link.
   private static final Map<String, Opened> OPEN = new ConcurrentHashMap<>();
+  private static final AtomicReference<@Nullable WarmUp> WARM_UP = new AtomicReference<>();
   private static volatile boolean autoFellBack;
 
   private Backends() {}
@@ -60,10 +65,28 @@ public final class Backends {
             key -> {
               // First, so that a missing testkit leaves no backend open.
               Verifier verifier = Verification.requested();
-              Device opened = new Device(provider(provider).open(device), verifier);
+              Device opened = new Device(open(provider(provider), device), verifier);
               return new Opened(opened, BasePolicy.of(opened));
             })
         .policy();
+  }
+
+  private static Backend open(BackendProvider provider, int device) {
+    WarmUp warmUp = provider.idleBackends().map(WarmUp::new).orElse(null);
+    if (warmUp == null || !WARM_UP.compareAndSet(null, warmUp)) {
+      return provider.open(device);
+    }
+    warmUp.start();
+    boolean goesOn = false;
+    try {
+      Backend backend = provider.open(device);
+      goesOn = Runtime.getRuntime().availableProcessors() >= CORES_WITH_SOME_TO_SPARE;
+      return backend;
+    } finally {
+      if (!goesOn) {
+        warmUp.stop();
+      }
+    }
   }
 
   /** For a caller who insists on a GPU, and so may not know of the automatic choice. */
@@ -153,6 +176,11 @@ public final class Backends {
   }
 
   public static void shutdown() {
+    WarmUp warmUp = WARM_UP.get();
+    if (warmUp != null) {
+      warmUp.stop();
+      warmUp.awaitEnd();
+    }
     for (Map.Entry<String, Opened> entry : Map.copyOf(OPEN).entrySet()) {
       Device device = entry.getValue().device();
       if (!device.isHost() && OPEN.remove(entry.getKey()) != null) {

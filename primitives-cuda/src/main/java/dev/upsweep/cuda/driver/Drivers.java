@@ -4,9 +4,17 @@ import dev.upsweep.PolicyUnavailableException;
 
 /** Finds this machine's GPUs and opens them. */
 public final class Drivers {
-  private static final Diagnosis MACHINE = new Diagnosis(new JCudaBinding.Machine());
+  /** Its first use starts the driver. */
+  private static final class Started {
+    static final Diagnosis MACHINE = new Diagnosis(new JCudaBinding.Machine());
+  }
 
   private Drivers() {}
+
+  /** A guess that starts nothing. It knows only of Linux's devices. */
+  public static boolean seemsToHaveGpu() {
+    return TrialLoad.hasDevice();
+  }
 
   /**
    * Returns how many devices the driver sees: at least one.
@@ -14,7 +22,7 @@ public final class Drivers {
    * @throws PolicyUnavailableException if the platform is unsupported, or has no driver or no GPU
    */
   public static int deviceCount() {
-    return MACHINE.deviceCount();
+    return Started.MACHINE.deviceCount();
   }
 
   /**
@@ -26,6 +34,6 @@ public final class Drivers {
    *     or the card or the driver is too old
    */
   public static Driver open(int device, int requiredCudaVersion) {
-    return MACHINE.open(device, requiredCudaVersion);
+    return Started.MACHINE.open(device, requiredCudaVersion);
   }
 }

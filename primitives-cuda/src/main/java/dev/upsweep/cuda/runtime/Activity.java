@@ -2,6 +2,8 @@ package dev.upsweep.cuda.runtime;
 
 import dev.upsweep.Compilation;
 import dev.upsweep.Launch;
+import dev.upsweep.cuda.driver.Driver;
+import dev.upsweep.cuda.driver.IdleDriver;
 import dev.upsweep.spi.Listeners;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -37,7 +39,10 @@ final class Activity {
 
   private Activity() {}
 
-  static void launched(String kernel, long blocks, int threads) {
+  static void launched(Driver driver, String kernel, long blocks, int threads) {
+    if (driver instanceof IdleDriver.Unobserved) {
+      return;
+    }
     if (LOG.isLoggable(Level.TRACE)) {
       LOG.log(
           Level.TRACE,
@@ -57,7 +62,10 @@ final class Activity {
     }
   }
 
-  static void compiled(Compilation compilation) {
+  static void compiled(Driver driver, Compilation compilation) {
+    if (driver instanceof IdleDriver.Unobserved) {
+      return;
+    }
     LOG.log(
         Level.DEBUG,
         () ->

@@ -2,6 +2,7 @@ package dev.upsweep.cuda.runtime;
 
 import dev.upsweep.Allocator;
 import dev.upsweep.cuda.driver.Driver;
+import dev.upsweep.cuda.driver.IdleDriver;
 import dev.upsweep.cuda.memory.HostTransfer;
 import dev.upsweep.spi.Backend;
 import dev.upsweep.spi.Command;
@@ -79,6 +80,18 @@ public final class CudaBackend implements Backend {
     }
   }
 
+  /** One for an application, which is likely to compile a kernel soon. */
+  public static CudaBackend withCompilerStarted(Driver driver, CompilerSettings settings) {
+    CudaBackend backend = new CudaBackend(driver, settings);
+    backend.generatedKernels.startCompiler();
+    return backend;
+  }
+
+  /** One that runs nothing, and of whose launches and compilations nobody is told. */
+  public static CudaBackend idle() {
+    return new CudaBackend(new IdleDriver.Unobserved());
+  }
+
   @Override
   public String name() {
     return name;
@@ -131,7 +144,7 @@ public final class CudaBackend implements Backend {
 
   @Override
   public void awaitTunedKernels() {
-    generatedKernels.awaitBackground();
+    generatedKernels.awaitTuned();
   }
 
   /** A wait for the whole device would spoil a capture. */

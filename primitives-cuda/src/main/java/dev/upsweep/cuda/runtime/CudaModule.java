@@ -75,7 +75,7 @@ final class CudaModule implements DeviceModule {
               .formatted(kernel, shape.block(), shared),
           e);
     }
-    Activity.launched(kernel, shape.grid().count(), (int) shape.block().count());
+    Activity.launched(backend.driver(), kernel, shape.grid().count(), (int) shape.block().count());
     if (prints) {
       // The driver prints at a wait of its own, and markers are only polled.
       driver.synchronizeStream(stream);

@@ -6,6 +6,7 @@ import dev.upsweep.cuda.splice.OpenKernel;
 import dev.upsweep.cuda.splice.Shape;
 import dev.upsweep.spi.Turn;
 import java.lang.System.Logger.Level;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,6 +23,9 @@ final class GeneratedKernels {
 
   private static final int EVICTED = -1;
 
+  /** Each holds its PTX. */
+  private static final int MAX_IMPROVABLE = 64;
+
   /** A kernel gets one try in the background. If that fails, a call finds out why. */
   private enum Background {
     UNTRIED,
@@ -35,10 +39,12 @@ final class GeneratedKernels {
     private final int threads;
     private final Once module = new Once();
     private final Once function = new Once();
+    private final Once unlinkedModule = new Once();
     private final AtomicInteger holders = new AtomicInteger(1);
     private final AtomicReference<Background> background =
         new AtomicReference<>(Background.UNTRIED);
     private volatile long lastUse = additions;
+    private volatile long unlinkedFunction;
 
     private Entry(Shape shape) {
       this.shape = shape;
@@ -70,7 +76,7 @@ final class GeneratedKernels {
      * @param mayDefer whether {@link #PENDING} will do for a kernel that is slow to compile
      */
     long function(OpenKernel kernel, Turn turn, boolean mayDefer) {
-      long ready = function.ifMade();
+      long ready = unlinkedFunction != 0 ? unlinkedFunction : function.ifMade();
       if (ready != 0) {
         return ready;
       }
@@ -84,6 +90,9 @@ final class GeneratedKernels {
     }
 
     private long start(Source source) {
+      if (source.gainsUnlinked()) {
+        noteImprovable(this, source.unlinked());
+      }
       if (source.isWorthDeferring()) {
         if (!background.compareAndSet(Background.UNTRIED, Background.COMPILING)) {
           return PENDING;
@@ -119,13 +128,28 @@ final class GeneratedKernels {
 
     private long compile(Source source) {
       long start = System.nanoTime();
-      return compiler.function(source, module.get(() -> load(source)), start);
+      return compiler.function(source, load(source, module), start);
     }
 
-    private long load(Source source) {
-      long loaded = compiler.load(source);
-      modules.add(this, () -> driver.unloadModule(loaded));
-      return loaded;
+    /** The linked module stays, since launches and graphs may be using it. */
+    private void improve(Source unlinked) {
+      if (unlinkedFunction == 0 && tryHold()) {
+        try {
+          long start = System.nanoTime();
+          unlinkedFunction = compiler.function(unlinked, load(unlinked, unlinkedModule), start);
+        } finally {
+          release();
+        }
+      }
+    }
+
+    private long load(Source source, Once into) {
+      return into.get(
+          () -> {
+            long loaded = compiler.load(source);
+            modules.add(into, () -> driver.unloadModule(loaded));
+            return loaded;
+          });
     }
   }
 
@@ -137,6 +161,7 @@ final class GeneratedKernels {
   private final StreamRoster roster;
   private final CompilerSettings settings;
   private final Map<Shape, Entry> entries = new ConcurrentHashMap<>();
+  private final Map<Entry, Source> improvable = new LinkedHashMap<>();
   // The clock of recency. It stands still while a program is warm.
   private volatile long additions;
 
@@ -152,15 +177,49 @@ final class GeneratedKernels {
     this.modules = modules;
     this.roster = roster;
     this.settings = settings;
-    compiler = new KernelCompiler(driver, memory, settings.folder());
+    compiler = new KernelCompiler(driver, memory, settings);
   }
 
   CompilerSettings.Tier tier() {
     return settings.tier();
   }
 
-  void awaitBackground() {
+  /** Has the driver load its compiler in the background, which takes as long as a kernel. */
+  void startCompiler() {
+    compilerThreads.offer(
+        () -> {
+          try {
+            health.run(() -> driver.linkPtx(KernelCompiler.EMPTY_PTX));
+          } catch (RuntimeException e) {
+            Activity.LOG.log(Level.DEBUG, "Starting the compiler is left to a call", e);
+          }
+        },
+        () -> {});
+  }
+
+  /**
+   * Waits for the background, and then compiles again, from PTX, the kernels that linking has
+   * slowed. That holds up other threads' launches, and so is done only on request.
+   */
+  void awaitTuned() {
     compilerThreads.await();
+    Map<Entry, Source> due;
+    synchronized (this) {
+      due = new LinkedHashMap<>(improvable);
+    }
+    due.forEach(
+        (entry, source) -> {
+          health.run(() -> entry.improve(source));
+          synchronized (this) {
+            improvable.remove(entry);
+          }
+        });
+  }
+
+  private synchronized void noteImprovable(Entry entry, Source unlinked) {
+    if (improvable.size() < MAX_IMPROVABLE) {
+      improvable.put(entry, unlinked);
+    }
   }
 
   /** A shape's entry, which stays until it is released. */
@@ -189,7 +248,9 @@ final class GeneratedKernels {
       }
       if (oldest.holders.compareAndSet(0, EVICTED)) {
         entries.remove(oldest.shape);
-        modules.releaseAfter(oldest, roster.unfinished());
+        improvable.remove(oldest);
+        modules.releaseAfter(oldest.module, roster.unfinished());
+        modules.releaseAfter(oldest.unlinkedModule, roster.unfinished());
       }
     }
   }

@@ -21,6 +21,9 @@ final class KernelCompiler {
   /** Less PTX than this compiles in about the time of an empty kernel. */
   static final int SHORT_PTX = 16 << 10;
 
+  static final String EMPTY_PTX =
+      ".version 7.0\n.target sm_75\n.address_size 64\n.visible .entry empty() { ret; }\n";
+
   private static final int CAUTIOUS_OPTIMIZATION = 1;
 
   /** A function, and the instructions that the assembler makes calls of. */
@@ -47,17 +50,28 @@ final class KernelCompiler {
     boolean isWorthDeferring() {
       return stored == null && ptx.length() >= SHORT_PTX && links;
     }
+
+    /** Whether it would run faster if it were not linked. */
+    boolean gainsUnlinked() {
+      return links && makesCalls(ptx);
+    }
+
+    Source unlinked() {
+      return new Source(name, ptx, /* links= */ false, null, 0);
+    }
   }
 
   private final Driver driver;
   private final CudaMemory memory;
+  private final boolean linksCalls;
   private @Nullable Path unopened;
   private @Nullable KernelStore store;
 
-  KernelCompiler(Driver driver, CudaMemory memory, @Nullable Path folder) {
+  KernelCompiler(Driver driver, CudaMemory memory, CompilerSettings settings) {
     this.driver = driver;
     this.memory = memory;
-    unopened = folder;
+    linksCalls = settings.tier() != CompilerSettings.Tier.TUNED;
+    unopened = settings.folder();
   }
 
   private synchronized @Nullable KernelStore store() {
@@ -69,13 +83,18 @@ final class KernelCompiler {
   }
 
   /** Linked code makes calls by the standard convention, which costs moves and spills registers. */
-  private boolean links(String ptx) {
+  private static boolean makesCalls(String ptx) {
     for (String call : CALLS) {
       if (ptx.contains(call)) {
-        return false;
+        return true;
       }
     }
-    return driver.info().computeCapability() >= INLINES_BARRIERS || !ptx.contains("barrier.sync");
+    return false;
+  }
+
+  private boolean links(String ptx) {
+    return (linksCalls || !makesCalls(ptx))
+        && (driver.info().computeCapability() >= INLINES_BARRIERS || !ptx.contains("barrier.sync"));
   }
 
   Source prepare(OpenKernel kernel) {
@@ -135,7 +154,7 @@ final class KernelCompiler {
     long handle = driver.function(module, source.name());
     Duration taken = Duration.ofNanos(source.preparedNanos() + System.nanoTime() - start);
     Activity.compiled(
-        new Compilation(source.name(), source.ptx(), driver.registers(handle), taken));
+        driver, new Compilation(source.name(), source.ptx(), driver.registers(handle), taken));
     return handle;
   }
 }

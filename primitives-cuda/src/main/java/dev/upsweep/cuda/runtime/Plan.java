@@ -201,7 +201,7 @@ abstract class Plan implements Gpu {
     add(
         handle -> {
           backend.driver().launch(function, grid, threads, sharedBytes, handle, parameters);
-          Activity.launched(kernel.name(), blocks, threads);
+          Activity.launched(backend.driver(), kernel.name(), blocks, threads);
         });
   }
 

@@ -8,10 +8,19 @@ import dev.upsweep.Reduce;
 import dev.upsweep.Scope;
 import dev.upsweep.Vec;
 import dev.upsweep.cuda.driver.CountingDriver;
+import dev.upsweep.cuda.driver.Driver;
+import dev.upsweep.cuda.driver.Drivers;
+import dev.upsweep.cuda.driver.JCudaHandles;
 import dev.upsweep.internal.memory.Device;
 import dev.upsweep.internal.policy.BasePolicy;
 import java.util.Arrays;
 import java.util.List;
+import jcuda.driver.CUevent;
+import jcuda.driver.CUevent_flags;
+import jcuda.driver.CUfunction;
+import jcuda.driver.CUmodule;
+import jcuda.driver.CUstream;
+import jcuda.driver.JCudaDriver;
 
 /**
  * Times Java's share of small calls, on a driver that does nothing. With the argument {@code cuda}
@@ -20,7 +29,7 @@ import java.util.List;
  */
 public final class CallPathBenchmark {
   private static final int FIRST_CALLS = 200;
-  private static final int WARM_UP_ROUNDS = 2_500;
+  private static final int WARM_UP_ROUNDS = 300;
   private static final int ROUNDS = 101;
   private static final int CALLS_A_ROUND = 100;
 
@@ -36,6 +45,9 @@ public final class CallPathBenchmark {
       young(p, p.allocate(DType.I32, 1 << 22));
       if (!options.contains("young")) {
         warm(p);
+        if (options.contains("cuda")) {
+          bareLaunch();
+        }
       }
     }
   }
@@ -79,6 +91,33 @@ public final class CallPathBenchmark {
       SmallCall.finish(call);
     }
     return median(nanos);
+  }
+
+  /** An empty kernel through JCuda alone, timed in the same way. */
+  private static void bareLaunch() {
+    try (Driver driver = Drivers.open(0, 0)) {
+      CUstream stream = JCudaHandles.stream(driver.createStream());
+      CUmodule module = new CUmodule();
+      JCudaDriver.cuModuleLoadData(module, KernelCompiler.EMPTY_PTX);
+      CUfunction kernel = new CUfunction();
+      JCudaDriver.cuModuleGetFunction(kernel, module, "empty");
+      CUevent event = new CUevent();
+      JCudaDriver.cuEventCreate(event, CUevent_flags.CU_EVENT_DISABLE_TIMING);
+      long[] launched = new long[WARM_UP_ROUNDS * CALLS_A_ROUND];
+      long[] marked = new long[launched.length];
+      for (int i = 0; i < launched.length; i++) {
+        long start = System.nanoTime();
+        int code = JCudaDriver.cuLaunchKernel(kernel, 1, 1, 1, 256, 1, 1, 0, stream, null, null);
+        launched[i] = System.nanoTime() - start;
+        code |= JCudaDriver.cuEventRecord(event, stream);
+        marked[i] = System.nanoTime() - start;
+        if (code != 0 || JCudaDriver.cuStreamSynchronize(stream) != 0) {
+          throw new AssertionError("An empty kernel failed");
+        }
+      }
+      System.out.printf("%-18s %7.2f us%n", "a bare launch", median(launched) / 1e3);
+      System.out.printf("%-18s %7.2f us%n", "with its event", median(marked) / 1e3);
+    }
   }
 
   static long median(long[] values) {

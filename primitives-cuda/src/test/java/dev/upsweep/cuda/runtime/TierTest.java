@@ -151,19 +151,17 @@ class TierTest extends OnFakeDevice {
   }
 
   @Test
-  void aShortKernelAndOneThatCallsAFunctionAreCompiledOnce() {
+  void aShortKernelIsCompiledOnce() {
     assertThat(kernelsOf(() -> Transform.copy(p, xs.map(x -> 2 * x), ready(MANY))))
         .containsExactly("transform_by4");
-    assertThat(kernelsOf(() -> Reduce.sum(p, xs.map(x -> Math.exp(x)))))
-        .containsExactly("reduce_w2");
-    assertThat(fake.calls("loadPtx")).hasSize(1);
-    assertThat(fake.loadedPtx()).hasSize(2);
+    assertThat(fake.loadedPtx()).hasSize(1);
   }
 
   @Test
-  void aKernelInWhichTheAssemblerMakesCallsIsNotLinked() {
+  void aKernelThatMakesCallsIsLinkedUntilTheTunedOnesAreAwaited() {
     List<Vec<? extends Number>> terms =
         List.of(
+            xs.map(x -> Math.exp(x)),
             xs.map(x -> 1f / x),
             xs.map(x -> x / 3.0),
             xs.map(x -> Math.sqrt(x)),
@@ -172,12 +170,25 @@ class TierTest extends OnFakeDevice {
             xs.map(x -> Long.divideUnsigned(1_000, x)),
             xs.map(x -> Long.remainderUnsigned(1_000, x)));
     for (Vec<? extends Number> each : terms) {
+      kernelsOf(() -> Reduce.sum(p, each));
+      assertThat(fake.calls("loadPtx")).isEmpty();
+
+      Devices.awaitTunedKernels(p);
+      Devices.awaitTunedKernels(p);
+      assertThat(fake.calls("loadPtx")).hasSize(1);
       assertThat(kernelsOf(() -> Reduce.sum(p, each)))
           .singleElement()
           .asString()
           .matches("reduce_w.");
-      assertThat(fake.calls("linkPtx")).isEmpty();
     }
+  }
+
+  @Test
+  void theTunedTierAloneDoesNotLinkAKernelThatMakesCalls() {
+    reopen(new FakeDriver(), Tier.TUNED, null);
+    kernelsOf(() -> Reduce.sum(p, xs.map(x -> Math.exp(x))));
+    assertThat(fake.calls("linkPtx")).isEmpty();
+    assertThat(fake.calls("loadPtx")).hasSize(1);
   }
 
   @ParameterizedTest

@@ -59,7 +59,7 @@ class PtxasTest {
 
   @Test
   void eachKernelIsAssembledOnceForTheOldestCard() throws IOException {
-    Driver driver = IdleDriver.create(assembler(""));
+    Driver driver = new AssemblingDriver(assembler(""));
     String first = ".target sm_75 .entry once 1;";
     String second = ".target sm_75 .entry once 2;";
     String newer = ".target sm_80 .entry yours;";

@@ -67,4 +67,29 @@ class TiersOnAGpuTest {
     assertThat(first.calls("loadPtx")).as("kernels that the linker refused").isZero();
     assertThat(later.calls("linkPtx", "loadPtx")).isZero();
   }
+
+  private static List<?> jobThatCalls(Policy policy) {
+    try (Scope p = policy.scope()) {
+      Vec<Long> xs = p.copyOf(Vec.tabulate(100_003, i -> i * i * 7_919));
+      return List.of(
+          Reduce.sum(p, xs.map(x -> Math.sin((double) x) + Math.pow((double) x, 0.3))).join(),
+          Scan.inclusiveSum(p, xs.map(x -> 1 / Math.sqrt(x + 1.0))).toList(),
+          Select.where(p, xs, x -> Long.MAX_VALUE % (x + 1) < x / 2).toList());
+    }
+  }
+
+  @Test
+  void aKernelThatMakesCallsHasTheSameBitsLinkedOrNot(@TempDir Path folder) {
+    WatchedDriver driver =
+        onNewDevice(
+            folder,
+            p -> {
+              List<?> linked = jobThatCalls(p);
+              Devices.awaitTunedKernels(p);
+              assertThat(jobThatCalls(p)).isEqualTo(linked);
+              assertThat(linked.subList(1, 3))
+                  .isEqualTo(jobThatCalls(Policy.reference()).subList(1, 3));
+            });
+    assertThat(driver.calls("loadPtx")).isEqualTo(3);
+  }
 }
