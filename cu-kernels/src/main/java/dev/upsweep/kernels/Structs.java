@@ -105,6 +105,8 @@ public final class Structs {
     Field<Length> LENGTH = STRUCT.field("length", Length.STRUCT);
     Field<Length> BINS = STRUCT.field("bins", Length.STRUCT);
     int COUNTS = STRUCT.word("counts");
+    int SLOTS = STRUCT.word("slots");
+    int SLICES = STRUCT.word("slices");
   }
 
   /** In device/merge.cuh. */

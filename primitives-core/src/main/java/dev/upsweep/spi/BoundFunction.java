@@ -38,5 +38,13 @@ public record BoundFunction(
    * @param columns where stores go; empty if there are none
    */
   public record Captured(
-      Object owner, ElementType type, Program item, Program size, List<Column> columns) {}
+      Object owner, ElementType type, Program item, Program size, List<Column> columns) {
+    /** Negative if it has to be computed. */
+    public long constantSize() {
+      List<Step> steps = size.steps();
+      return steps.size() == 1 && steps.get(0).action() instanceof Step.Constant constant
+          ? constant.bits()
+          : -1;
+    }
+  }
 }

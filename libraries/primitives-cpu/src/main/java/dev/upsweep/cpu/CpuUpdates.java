@@ -12,6 +12,7 @@ import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.BoundFunction.Captured;
 import dev.upsweep.spi.Buffer;
 import dev.upsweep.spi.Column;
+import dev.upsweep.spi.Deferrals;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Step;
 import dev.upsweep.spi.Storage;
@@ -49,17 +50,7 @@ final class CpuUpdates {
   private record Target(
       int slot, Column column, int size, AtomicOperation operation, Queue<Column> copies) {
     long identity() {
-      Storage type = column.type();
-      return switch (operation) {
-        case AND -> type.narrow(-1);
-        case MIN -> of(Double.POSITIVE_INFINITY, type);
-        case MAX -> of(Double.NEGATIVE_INFINITY, type);
-        default -> of(-0.0, type);
-      };
-    }
-
-    private static long of(double value, Storage type) {
-      return type.convert(Storage.F64, Double.doubleToRawLongBits(value));
+      return Deferrals.identity(operation, column.type());
     }
 
     Column newCopy() {
@@ -97,13 +88,11 @@ final class CpuUpdates {
 
   /** Returns false, having done nothing, unless the program ends in such an action. */
   static boolean run(Workers workers, Program program, long count) {
-    List<Step> steps = program.steps();
-    if (steps.isEmpty()
-        || !(steps.get(steps.size() - 1).action() instanceof Step.Call call)
-        || call.function().closure().get().function().atomics().isEmpty()) {
+    BoundFunction action = Deferrals.action(program);
+    if (action == null) {
       return false;
     }
-    new CpuUpdates(program, call.function()).run(workers, count);
+    new CpuUpdates(program, action).run(workers, count);
     return true;
   }
 
@@ -141,88 +130,23 @@ final class CpuUpdates {
   }
 
   private void findTargets(long maxSize) {
-    for (int slot = 0; slot < action.captured().size(); slot++) {
-      Captured captured = action.captured().get(slot);
-      AtomicOperation operation = onlyUse(slot);
-      long size = Sequence.constantSize(captured);
-      if (operation != null && size >= 0 && size <= maxSize && !isReachedOtherwise(slot)) {
-        Column column = captured.columns().get(0);
-        targets.add(new Target(slot, column, (int) size, operation, new ConcurrentLinkedQueue<>()));
+    for (Deferrals.Target target : Deferrals.targets(action)) {
+      long size = action.captured().get(target.slot()).constantSize();
+      Column column = target.column();
+      if (size >= 0 && size <= maxSize && column.type().bytes() >= Integer.BYTES) {
+        targets.add(
+            new Target(
+                target.slot(), column, (int) size, target.operation(), new ConcurrentLinkedQueue<>()));
       }
     }
-  }
-
-  /** Null unless all that is done with a slot is updates of one kind, whose order cannot show. */
-  private @Nullable AtomicOperation onlyUse(int slot) {
-    AtomicOperation only = null;
-    for (Ir.Block block : code.blocks()) {
-      for (Ir.Instruction instruction : block.instructions()) {
-        if (instruction instanceof Ir.Store store && store.slot() == slot) {
-          return null;
-        } else if (instruction instanceof Ir.Atomic update && update.slot() == slot) {
-          AtomicOperation operation = update.operation();
-          if (operation == AtomicOperation.GET
-              || operation.exchanges()
-              || code.usesOldValue(update)
-              || (only != null && only != operation)) {
-            return null;
-          }
-          only = operation;
-        }
-      }
-    }
-    return code.loads(slot) == 0 ? only : null;
-  }
-
-  /** Whether an index could see its own update through another slot. */
-  private boolean isReachedOtherwise(int slot) {
-    Column column = action.captured().get(slot).columns().get(0);
-    for (int other = 0; other < action.captured().size(); other++) {
-      Captured captured = action.captured().get(other);
-      boolean commutes =
-          onlyUse(other) == onlyUse(slot) && captured.columns().get(0).type() == column.type();
-      if (!commutes && reaches(captured.item(), column.buffer())) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean reaches(Program view, Buffer buffer) {
-    for (Step step : view.steps()) {
-      if (step.action() instanceof Step.Load load) {
-        if (buffer.equals(load.column().buffer()) || buffer.mayAlias(load.column().buffer())) {
-          return true;
-        }
-      } else if (step.action() instanceof Step.Call call
-          && call.function().captured().stream().anyMatch(inner -> reaches(inner.item(), buffer))) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** The program for one more thread. */
   private Program withCopies() {
-    List<Captured> captured = new ArrayList<>(action.captured());
+    Program own = program;
     for (Target target : targets) {
-      Captured real = captured.get(target.slot());
-      List<Column> copy = List.of(target.newCopy());
-      captured.set(
-          target.slot(),
-          new Captured(real.owner(), real.type(), Program.loading(copy), real.size(), copy));
+      own = Deferrals.redirected(own, target.slot(), target.newCopy());
     }
-    BoundFunction own =
-        new BoundFunction(
-            action.lambda(),
-            action.java(),
-            action.parameters(),
-            action.result(),
-            action.closure(),
-            captured);
-    List<Step> steps = new ArrayList<>(program.steps());
-    Step last = steps.remove(steps.size() - 1);
-    steps.add(new Step(new Step.Call(own), last.operands(), last.guard(), last.results()));
-    return new Program(program.types(), steps, program.outputs());
+    return own;
   }
 }

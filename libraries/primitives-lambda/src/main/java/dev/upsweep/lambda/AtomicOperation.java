@@ -10,12 +10,13 @@ public enum AtomicOperation {
   COMPARE_AND_EXCHANGE,
   /** Stores the operand. */
   EXCHANGE,
+  /** Adds the operand to the element as Java sees it, and stores the sum. */
+  ADD,
 
   /**
    * From here on, the element has 32 or 64 bits. The operand is narrowed as by a store, and then
    * combined with it in the element's own type, by Java's rules.
    */
-  ADD,
   MIN,
   MAX,
   AND,

@@ -1,5 +1,6 @@
 package dev.upsweep.internal.ops;
 
+import dev.upsweep.Bits;
 import dev.upsweep.internal.expr.Comparisons;
 import dev.upsweep.internal.expr.Extent;
 import dev.upsweep.internal.expr.Node;
@@ -72,12 +73,19 @@ public final class Histograms {
   /** The width is unsigned, and a sample below the range wraps round to one above it. */
   private static Node exactBins(Node xs, int bins, long from, long width) {
     Node longs = xs.converted(Node.I64);
-    if (width >>> Integer.SIZE == 0) {
-      return narrowBins(longs, bins, from, width);
-    }
-    return longs.map(
-        (Long x) ->
-            Long.compareUnsigned(x - from, width) < 0 ? scaled(x - from, bins, width) : OUTSIDE);
+    return width >>> Integer.SIZE == 0
+        ? narrowBins(longs, bins, from, width)
+        : wideBins(longs, bins, from, width);
+  }
+
+  /** {@code bins / width} in fixed point, rounded up. */
+  private static BigInteger ratio(int bins, long width, int fractionBits) {
+    BigInteger divisor = new BigInteger(Long.toUnsignedString(width));
+    return BigInteger.valueOf(bins)
+        .shiftLeft(fractionBits)
+        .subtract(BigInteger.ONE)
+        .divide(divisor)
+        .add(BigInteger.ONE);
   }
 
   /**
@@ -85,11 +93,7 @@ public final class Histograms {
    * 32-bit part, the error stays below {@code 1 / width}, so the whole part is exact.
    */
   private static Node narrowBins(Node longs, int bins, long from, long width) {
-    BigInteger ratio =
-        BigInteger.valueOf(bins)
-            .shiftLeft(Long.SIZE)
-            .add(BigInteger.valueOf(width - 1))
-            .divide(BigInteger.valueOf(width));
+    BigInteger ratio = ratio(bins, width, Long.SIZE);
     int whole = ratio.shiftRight(Long.SIZE).intValue();
     int high = ratio.shiftRight(Integer.SIZE).intValue();
     int low = ratio.intValue();
@@ -104,20 +108,20 @@ public final class Histograms {
         });
   }
 
-  /** {@code part * bins / width} for unsigned {@code part < width}, with no overflow. */
-  private static int scaled(long part, int bins, long width) {
-    int quotient = 0;
-    long remainder = 0;
-    for (int bit = Integer.highestOneBit(bins); bit != 0; bit >>>= 1) {
-      quotient *= 2;
-      for (int step = 0; step < ((bins & bit) != 0 ? 2 : 1); step++) {
-        long added = step == 0 ? remainder : part;
-        boolean wraps = Long.compareUnsigned(remainder, width - added) >= 0;
-        remainder += wraps ? added - width : added;
-        quotient += wraps ? 1 : 0;
-      }
-    }
-    return quotient;
+  /** The same with 128 fraction bits, for a 64-bit part. The ratio is below one. */
+  private static Node wideBins(Node longs, int bins, long from, long width) {
+    BigInteger ratio = ratio(bins, width, 2 * Long.SIZE);
+    long high = ratio.shiftRight(Long.SIZE).longValue();
+    long low = ratio.longValue();
+    return longs.map(
+        (Long x) -> {
+          long part = x - from;
+          long fraction = part * high;
+          boolean carries =
+              Long.compareUnsigned(fraction + Bits.unsignedMultiplyHigh(part, low), fraction) < 0;
+          int bin = (int) Bits.unsignedMultiplyHigh(part, high) + (carries ? 1 : 0);
+          return Long.compareUnsigned(part, width) < 0 ? bin : OUTSIDE;
+        });
   }
 
   /** The edges are a table, since an infinite one is how a bin is left open. */

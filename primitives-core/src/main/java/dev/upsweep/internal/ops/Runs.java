@@ -77,7 +77,11 @@ public final class Runs {
           return tallied;
         }
       }
-      return steps.run(totals(steps.run(Sorting.of(pairs, order)).made(), order, op));
+      Results hashed =
+          order.equals(Ordering.ASCENDING) ? HashedGroups.reduce(steps, pairs, op) : null;
+      return hashed != null
+          ? hashed
+          : steps.run(totals(steps.run(Sorting.of(pairs, order)).made(), order, op));
     }
   }
 

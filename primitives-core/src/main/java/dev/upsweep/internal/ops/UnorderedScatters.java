@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Ops;
-import dev.upsweep.internal.expr.Atomics;
+import dev.upsweep.OutOfDeviceMemoryException;
 import dev.upsweep.internal.expr.Comparisons;
+import dev.upsweep.internal.expr.Extent;
 import dev.upsweep.internal.expr.Node;
 import dev.upsweep.internal.expr.Reorderings;
 import dev.upsweep.internal.expr.UserFunction;
@@ -22,20 +23,29 @@ import dev.upsweep.internal.queue.Results;
 import dev.upsweep.internal.queue.Span;
 import dev.upsweep.internal.vec.MemoryView;
 import dev.upsweep.internal.vec.Updates;
+import dev.upsweep.lambda.AtomicOperation;
 import dev.upsweep.spi.BuiltIn;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Storage;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The unordered calls of {@code Scatter}: one pass, in which each item is stored or atomically
  * combined. Records take the ordered calls, since no one instruction updates several columns.
+ * On a GPU, so do the calls that would be slower than those.
  */
 public final class UnorderedScatters {
   private static final long MASKED_OUT = -1;
   private static final Span ANY_INDEX = Span.of(-1);
+
+  /** So few updates by compare and exchange beat a sort even if they are all of one element. */
+  private static final long FEW_ITEMS = Long.getLong("at.few", 64);
+
+  /** Among so many elements, a GPU's threads seldom meet at one that a block has not totalled. */
+  private static final long UNCONTENDED_ELEMENTS = Long.getLong("at.unc", 1 << 18);
 
   private UnorderedScatters() {}
 
@@ -44,8 +54,11 @@ public final class UnorderedScatters {
     if (out.type().isRecord()) {
       return Scatters.set(steps, inputs, out);
     }
-    return run(
-        steps, Scatters.bits(inputs.get(0).converted(out.type())), inputs, storing(out), out);
+    Node items = Scatters.bits(inputs.get(0).converted(out.type()));
+    Results sorted =
+        sortedIfQuicker(
+            steps, inputs, out, /* contends= */ false, () -> Scatters.set(steps, inputs, out));
+    return sorted != null ? sorted : run(steps, items, inputs, storing(out), out);
   }
 
   /** Stores items that are in the output's type, as {@link Scatters#bits}. */
@@ -62,12 +75,70 @@ public final class UnorderedScatters {
     if (out.type().isRecord() || (builtIn == null && cannotRunInPlace(op, items.type(), out))) {
       return Scatters.combine(steps, inputs, op, out);
     }
-    MutableVec<T> target = MemoryView.owning(out);
-    Deposit<T> deposit = builtIn == null ? null : inHardware(builtIn, inputs.get(0), out, target);
-    if (deposit == null) {
-      deposit = (index, item) -> Updates.compareAndSwap(target, index, item, inlined);
+    AtomicOperation operation = AtomicOperators.of(steps, op, items.type());
+    boolean isOneUpdate = operation != null && isExact(operation, builtIn, inputs.get(0), out);
+    Results sorted =
+        sortedIfQuicker(
+            steps,
+            inputs,
+            out,
+            contends(operation, isOneUpdate, out),
+            () -> Scatters.combine(steps, inputs, op, out));
+    if (sorted != null) {
+      return sorted;
+    } else if (operation != null && isOneUpdate) {
+      return run(steps, items, inputs, AtomicOperators.updating(out, operation), out);
     }
-    return run(steps, items, inputs, deposit, out);
+    MutableVec<T> target = MemoryView.owning(out);
+    Deposit<T> swap = (index, item) -> Updates.compareAndSwap(target, index, item, inlined);
+    return run(steps, items, inputs, swap, out);
+  }
+
+  /** Whether the atomic operation, in the output's own type, does what the operator does. */
+  private static boolean isExact(
+      AtomicOperation operation, @Nullable BuiltIn builtIn, Node items, Node out) {
+    Storage type = out.type().leaves().get(0);
+    if (type.bytes() < Integer.BYTES) {
+      return operation == AtomicOperation.ADD;
+    } else if (operation != AtomicOperation.MIN && operation != AtomicOperation.MAX) {
+      return true;
+    }
+    // It would compare only the low halves of wider items, and a lambda sees U64 as signed.
+    return type == Storage.U32 ? items.type() == out.type() : type != Storage.U64 || builtIn != null;
+  }
+
+  /** Whether threads may have to try again and again, as others change an element first. */
+  private static boolean contends(
+      @Nullable AtomicOperation operation, boolean isOneUpdate, Node out) {
+    Storage type = out.type().leaves().get(0);
+    if (isOneUpdate) {
+      return type.isShortFloat() && out.extent().bound() < UNCONTENDED_ELEMENTS;
+    }
+    // The others soon stop changing a narrow element.
+    return operation == null || operation == AtomicOperation.XOR || type.bytes() >= Integer.BYTES;
+  }
+
+  /** Null, with nothing stored, unless the ordered call is the quicker and can run. */
+  private static @Nullable Results sortedIfQuicker(
+      Composition steps, List<Node> inputs, Node out, boolean contends, Supplier<Results> ordered) {
+    Extent extent = inputs.get(1).extent();
+    boolean isMasked = inputs.size() > 2;
+    if (steps.device().isHost()
+        || extent.bound() <= FEW_ITEMS
+        || (steps.isRecorded() && (isMasked || !extent.isKnown()))) {
+      return null;
+    }
+    Node indices = Reorderings.integers(inputs.get(1), "indices");
+    if (!contends
+        && !Locality.isPoor(
+            steps, isMasked ? masked(indices, inputs.get(2), MASKED_OUT) : indices, out)) {
+      return null;
+    }
+    try {
+      return ordered.get();
+    } catch (OutOfDeviceMemoryException noRoomToSort) {
+      return null;
+    }
   }
 
   /** An operator must not read what is being updated, or fail with a Java array half written. */
@@ -75,25 +146,6 @@ public final class UnorderedScatters {
     UserFunction function = UserFunction.of(op, type, type).returning(type);
     return reads(in -> in.bind(function), out)
         || (isOnHost(out) && !function.translation().bind().function().sites().isEmpty());
-  }
-
-  private static <T> @Nullable Deposit<T> inHardware(
-      BuiltIn op, Node items, Node out, MutableVec<T> target) {
-    Storage type = out.type().leaves().get(0);
-    // The hardware would compare only the low halves of wider items.
-    boolean comparable = type != Storage.U32 || items.type() == out.type();
-    if (type.bytes() < Integer.BYTES) {
-      return null;
-    }
-    return switch (op) {
-      case SUM -> (index, item) -> Atomics.add(target, index, item);
-      case MIN -> comparable ? (index, item) -> Atomics.min(target, index, item) : null;
-      case MAX -> comparable ? (index, item) -> Atomics.max(target, index, item) : null;
-      case AND -> (index, item) -> Atomics.and(target, index, item);
-      case OR -> (index, item) -> Atomics.or(target, index, item);
-      case XOR -> (index, item) -> Atomics.xor(target, index, item);
-      case PRODUCT -> null;
-    };
   }
 
   private static <T> Results run(

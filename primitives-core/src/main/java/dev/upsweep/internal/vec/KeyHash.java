@@ -16,6 +16,16 @@ public final class KeyHash {
     return key instanceof Record ? Records.foldLeaves(key, 0, KeyHash::with) : with(0, key);
   }
 
+  /**
+   * A quicker hash, for a table that gives up on keys that collide. Its high bits keep consecutive
+   * integers apart.
+   */
+  public static int spread(Object key) {
+    return key instanceof Record
+        ? (int) (of(key) >>> Integer.SIZE)
+        : Long.hashCode(bits(key)) * 0x9e37_79b9;
+  }
+
   /** Whatever a record's own {@code equals} says. */
   public static boolean areEqual(Object a, Object b) {
     return a instanceof Record ? Records.compare(a, b) == 0 : a.equals(b);

@@ -20,7 +20,7 @@ public final class StridedView<T> extends MemoryView<T> implements IntrinsicVec<
   // The translator sees only Java types. These fields tell it more, since it follows only the
   // branch that a test for null takes.
 
-  /** The type, if it is too narrow for any atomic instruction but an exchange. */
+  /** The type, if it is too narrow for any atomic operation but an exchange or an addition. */
   final @Nullable Storage narrow;
 
   final @Nullable FloatColumns columns;

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * and every test of a class or for null is decided then.
  */
 public final class Updates {
-  private static final Op<Number> SUM = Ops.sum();
   private static final Op<Number> MIN = Ops.min();
   private static final Op<Number> MAX = Ops.max();
   private static final Op<Object> AND = Ops.and();
@@ -23,9 +22,7 @@ public final class Updates {
   private Updates() {}
 
   public static <T extends Number> T add(MutableVec<T> target, long index, T value) {
-    StridedView<T> memory = memory(target);
-    long at = position(target, index);
-    return memory.narrow == null ? Atomics.add(memory, at, value) : swap(memory, at, value, SUM);
+    return Atomics.add(memory(target), position(target, index), value);
   }
 
   public static <T extends Number> T subtract(MutableVec<T> target, long index, T value) {

@@ -22,6 +22,9 @@ public final class HostAtomics {
       }
     } else if (operation == AtomicOperation.EXCHANGE) {
       HostColumns.set(column, index, type.narrow(operands[0]));
+    } else if (operation == AtomicOperation.ADD) {
+      long sum = Arithmetic.evaluate(Operation.ADD, type.kind(), type.kind(), old, operands[0]);
+      HostColumns.set(column, index, type.narrow(sum));
     } else if (operation != AtomicOperation.GET) {
       HostColumns.set(column, index, combined(operation, type, stored, type.narrow(operands[0])));
     }

@@ -45,7 +45,7 @@ final class CudaTransform {
           out.get(0).address(),
           value.bits());
       gpu.launch(tiling.spec(), tiling.tiles(length), tiling.threads(), 0, parameters);
-    } else {
+    } else if (!out.isEmpty() || !CudaUpdates.run(gpu, items, length)) {
       launch(gpu, Items.packed(Stager.fit(gpu, items, length)), length, out);
     }
   }
@@ -88,7 +88,7 @@ final class CudaTransform {
         : 1;
   }
 
-  private static boolean loops(Step step) {
+  static boolean loops(Step step) {
     return step.action() instanceof Step.Call call
         && !call.function().closure().get().function().loopHeads().isEmpty();
   }

@@ -15,7 +15,12 @@ public interface Gpu extends Launcher {
   boolean wantsQuickKernels();
 
   /** Queues an open kernel, with a copy of its own parameters. */
-  void launch(OpenKernel kernel, long blocks, long[] parameters);
+  default void launch(OpenKernel kernel, long blocks, long[] parameters) {
+    launch(kernel, blocks, 0, parameters);
+  }
+
+  /** The same, for a kernel whose shared memory is all dynamic. */
+  void launch(OpenKernel kernel, long blocks, int sharedBytes, long[] parameters);
 
   /** As {@link #zero}, for memory that a skipped command must leave as it is. */
   void clearOutput(long address, long bytes);

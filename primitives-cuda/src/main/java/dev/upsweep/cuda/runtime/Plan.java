@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * if either fails, nothing has been queued and nothing is half written.
  */
 abstract class Plan implements Gpu {
+  private static final int UNASKED_SHARED_BYTES = 48 << 10;
+
   private static final long COPY_THREAD_BYTES = 64;
 
   /** For each multiprocessor. */
@@ -164,7 +166,7 @@ abstract class Plan implements Gpu {
   }
 
   @Override
-  public final void launch(OpenKernel kernel, long blocks, long[] parameters) {
+  public final void launch(OpenKernel kernel, long blocks, int sharedBytes, long[] parameters) {
     Signature signature = Signature.of(kernel);
     long[] own = Gate.after(parameters, watched);
     long[] all = signature.arguments(own);
@@ -187,7 +189,10 @@ abstract class Plan implements Gpu {
       watch(alarm);
       sites.addAll(signature.sites());
     }
-    launch(kernel.spec(), function, blocks, generated.threads(), 0, all);
+    if (sharedBytes > UNASKED_SHARED_BYTES && function != GeneratedKernels.PENDING) {
+      backend.driver().allowSharedBytes(function, sharedBytesLimit());
+    }
+    launch(kernel.spec(), function, blocks, generated.threads(), sharedBytes, all);
   }
 
   private void launch(

@@ -2,12 +2,17 @@ package dev.upsweep.cuda.splice;
 
 import dev.upsweep.cuda.ptx.PtxWriter;
 import dev.upsweep.lambda.AtomicOperation;
+import dev.upsweep.lambda.Ir;
+import dev.upsweep.lambda.IrFunction;
 import dev.upsweep.spi.Storage;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BinaryOperator;
 
-/** Atomic updates of one element, with Java's meaning wherever the hardware has another. */
+/**
+ * Atomic updates of one element, with Java's meaning wherever the hardware has another. A term is an
+ * operand of those that combine, in a form in which terms can be combined with each other first.
+ */
 final class AtomicPtx {
   /** 2^-100. A subnormal changes no sum with a float this large, and no such sum is subnormal. */
   private static final String SAFE_ADDEND = "0f0D800000";
@@ -15,45 +20,127 @@ final class AtomicPtx {
   private final PtxWriter out;
   private final ValuePtx values;
   private final Storage type;
+  private final boolean isShared;
+  private final String space;
   private final String address;
   private final String place;
   private final int width;
 
-  AtomicPtx(PtxWriter out, Storage type, String address) {
+  private AtomicPtx(PtxWriter out, Storage type, boolean isShared, String address) {
     this.out = out;
     this.values = new ValuePtx(out);
     this.type = type;
+    this.isShared = isShared;
     this.address = address;
+    space = isShared ? "shared." : "global.";
     place = "[" + address + "]";
     width = ValuePtx.width(type);
   }
 
+  static AtomicPtx global(PtxWriter out, Storage type, String address) {
+    return new AtomicPtx(out, type, /* isShared= */ false, address);
+  }
+
+  /** One that only takes {@link #applyUnseen}. */
+  static AtomicPtx shared(PtxWriter out, Storage type, String address) {
+    return new AtomicPtx(out, type, /* isShared= */ true, address);
+  }
+
+  static Storage termType(Storage element) {
+    return element.bits() < Integer.SIZE ? element.widened() : element;
+  }
+
+  /** A NaN becomes the one that wins a {@link #floatingExtremum}. */
+  static String term(PtxWriter out, Storage element, AtomicOperation operation, String operand) {
+    ValuePtx values = new ValuePtx(out);
+    Storage type = termType(element);
+    if (operation == AtomicOperation.ADD || !type.kind().isFloating()) {
+      return values.narrow(type, operand);
+    }
+    String isNan = values.test("nan.f" + type.bits(), operand, operand);
+    return values.compute(type, "selp.b" + type.bits(), winner(operation, type), operand, isNan);
+  }
+
   /** The operands and the result are as the translator's functions have them. */
-  String update(AtomicOperation operation, NanGuard guard, List<String> operands) {
-    List<String> stored = operands.stream().map(value -> values.narrow(type, value)).toList();
-    String name = operation.name().toLowerCase(Locale.ROOT);
+  String update(Ir.Atomic atomic, IrFunction action, NanGuard guard, List<String> operands) {
+    AtomicOperation operation = atomic.operation();
     String old =
         switch (operation) {
           case GET -> load();
-          case COMPARE_AND_EXCHANGE ->
-              type.bits() < Integer.SIZE
-                  ? exchangeWithinWord(operands.get(0), stored.get(1))
-                  : exchange(stored.get(0), replacement(operands.get(0), stored));
-          case EXCHANGE ->
-              type.bits() < Integer.SIZE
-                  ? exchangeWithinWord(null, stored.get(0))
-                  : atom("exch.b", stored.get(0));
-          case ADD ->
-              type == Storage.F32
-                  ? addFloat(stored.get(0))
-                  : atom(type == Storage.F64 ? "add.f" : "add.u", stored.get(0));
-          case MIN, MAX ->
-              type.kind().isFloating()
-                  ? floatingExtremum(operation == AtomicOperation.MAX, guard, stored.get(0))
-                  : atom(name + (type.isSignedInteger() ? ".s" : ".u"), stored.get(0));
-          case AND, OR, XOR -> atom(name + ".b", stored.get(0));
+          case COMPARE_AND_EXCHANGE -> compareAndExchange(operands.get(0), operands.get(1));
+          case EXCHANGE -> {
+            String stored = values.narrow(type, operands.get(0));
+            yield type.bits() < Integer.SIZE
+                ? withinWord((element, done) -> stored)
+                : atom("exch.b", stored);
+          }
+          case ADD, MIN, MAX, AND, OR, XOR -> {
+            String term = term(out, type, operation, operands.get(0));
+            // Old floats would show that terms were combined first.
+            yield Boolean.getBoolean("at.alone") || guard != NanGuard.NONE
+                    || (type.kind().isFloating()
+                        && action.atomics().stream().anyMatch(action::usesOldValue))
+                ? apply(operation, guard, term)
+                : applyWithPeers(operation, term, action.usesOldValue(atomic));
+          }
         };
     return values.widen(type, old);
+  }
+
+  /** For an update that is seldom contended, or is in shared memory, and that nothing observes. */
+  void applyUnseen(AtomicOperation operation, String term) {
+    boolean isLoop =
+        isShared
+            ? width == Long.SIZE || (type == Storage.F32 && operation == AtomicOperation.ADD)
+            : type.bits() < Integer.SIZE;
+    if (isLoop || Boolean.getBoolean("at.peers")) {
+      applyWithPeers(operation, term, /* wantsOld= */ false);
+    } else {
+      apply(operation, NanGuard.NONE, term);
+    }
+  }
+
+  private String applyWithPeers(AtomicOperation operation, String term, boolean wantsOld) {
+    String old =
+        new PeersPtx(out, termType(type), (a, b) -> combine(operation, a, b))
+            .update(address, term, total -> apply(operation, NanGuard.NONE, total), wantsOld);
+    return wantsOld && type.bits() < Integer.SIZE ? values.narrow(type, old) : old;
+  }
+
+  /** Gives the stored bits that the element had. */
+  String apply(AtomicOperation operation, NanGuard guard, String term) {
+    if (type.bits() < Integer.SIZE) {
+      return withinWord(
+          (old, done) -> values.narrow(type, combine(operation, values.widen(type, old), term)));
+    } else if (type.kind().isFloating() && operation != AtomicOperation.ADD) {
+      return floatingExtremum(operation, guard, term);
+    }
+    return type == Storage.F32 && !isShared ? addFloat(term) : atom(instruction(operation), term);
+  }
+
+  /** Of two terms. */
+  private String combine(AtomicOperation operation, String a, String b) {
+    if (!type.kind().isFloating()) {
+      return values.compute(type, instruction(operation) + width, a, b);
+    } else if (operation == AtomicOperation.ADD) {
+      return values.compute(type, "add.rn.f" + width, a, b);
+    }
+    return values.compute(
+        type,
+        "selp.b" + width,
+        values.compute(type, unsignedOrder(operation), a, b),
+        values.compute(type, signedOrder(operation), a, b),
+        values.test("lt.s" + width, b, 0));
+  }
+
+  /** Without its width. */
+  private String instruction(AtomicOperation operation) {
+    return operation.name().toLowerCase(Locale.ROOT)
+        + switch (operation) {
+          case ADD -> type.kind().isFloating() ? ".f" : ".u";
+          case MIN, MAX -> type.isSignedInteger() ? ".s" : ".u";
+          default -> ".b";
+        };
   }
 
   private String load() {
@@ -62,7 +149,19 @@ final class AtomicPtx {
 
   /** Where the result goes unused, the assembler makes this a reduction, which does not wait. */
   private String atom(String operation, String operand) {
-    return values.compute(type, "atom.global." + operation + width, place, operand);
+    return values.compute(type, "atom." + space + operation + width, place, operand);
+  }
+
+  private String compareAndExchange(String expected, String value) {
+    List<String> stored = List.of(values.narrow(type, expected), values.narrow(type, value));
+    if (type.bits() >= Integer.SIZE) {
+      return exchange(stored.get(0), replacement(expected, stored));
+    }
+    return withinWord(
+        (old, done) -> {
+          out.line("@" + values.test("ne.b32", values.widen(type, old), expected) + " bra " + done);
+          return stored.get(1);
+        });
   }
 
   private String exchange(String expected, String value) {
@@ -81,9 +180,9 @@ final class AtomicPtx {
   /**
    * Swaps the aligned word around the element, again whenever a neighbour has changed.
    *
-   * @param expected null to replace any element
+   * @param replace makes the new bits from the old, or jumps to the label that it is given
    */
-  private String exchangeWithinWord(@Nullable String expected, String stored) {
+  private String withinWord(BinaryOperator<String> replace) {
     String word = "[" + values.compute(Storage.I64, "and.b64", address, -Integer.BYTES) + "]";
     String byteInWord = word32("and.b32", word32("cvt.u32.u64", address), Integer.BYTES - 1);
     String position = word32("shl.b32", byteInWord, 3);
@@ -92,10 +191,8 @@ final class AtomicPtx {
     String done = out.label();
     out.place(again);
     String old = word32("bfe.u32", seen, position, type.bits());
-    if (expected != null) {
-      out.line("@" + values.test("ne.b32", values.widen(type, old), expected) + " bra " + done);
-    }
-    String changed = word32("bfi.b32", stored, seen, position, type.bits());
+    String changed = word32("bfi.b32", replace.apply(old, done), seen, position, type.bits());
+    out.line("@" + values.test("eq.b32", changed, seen) + " bra " + done);
     retry(word32("atom.global.cas.b32", word, seen, changed), seen, again);
     out.place(done);
     return old;
@@ -132,11 +229,9 @@ final class AtomicPtx {
    * the reverse of that of their bits as unsigned ones, which also puts -0.0 before 0.0. One NaN
    * wins under both orders. It stands for a NaN operand, and is put back if a NaN was displaced.
    */
-  private String floatingExtremum(boolean max, NanGuard guard, String operand) {
-    String signed = (max ? "max.s" : "min.s") + width;
-    String unsigned = (max ? "min.u" : "max.u") + width;
-    String winner = "0x" + Long.toHexString((-1L >>> -width) >>> (max ? 1 : 0));
-    String bits = values.compute(type, "selp.b" + width, winner, operand, isNan(operand));
+  private String floatingExtremum(AtomicOperation operation, NanGuard guard, String bits) {
+    String signed = space + signedOrder(operation);
+    String unsigned = space + unsignedOrder(operation);
     String old = values.register(type);
     String negative = values.test("lt.s" + width, bits, 0);
     String done = out.label();
@@ -144,13 +239,7 @@ final class AtomicPtx {
       String again = out.label();
       values.move(type, old, load());
       out.place(again);
-      String extremum =
-          values.compute(
-              type,
-              "selp.b" + width,
-              values.compute(type, unsigned, old, bits),
-              values.compute(type, signed, old, bits),
-              negative);
+      String extremum = combine(operation, old, bits);
       out.line("@" + isNan(old) + " bra " + done);
       out.line("@" + values.test("eq.b" + width, extremum, old) + " bra " + done);
       if (guard == NanGuard.COMPARE_AND_SWAP) {
@@ -159,13 +248,26 @@ final class AtomicPtx {
     }
     if (guard != NanGuard.COMPARE_AND_SWAP) {
       String rest = " " + old + ", " + place + ", " + bits;
-      out.line("@" + negative + " atom.global." + unsigned + rest);
-      out.line("@!" + negative + " atom.global." + signed + rest);
-      out.line(
-          "@%s red.global.%s %s, %s".formatted(isNan(old), max ? signed : unsigned, place, winner));
+      out.line("@" + negative + " atom." + unsigned + rest);
+      out.line("@!" + negative + " atom." + signed + rest);
+      String winning = operation == AtomicOperation.MAX ? signed : unsigned;
+      out.line("@%s red.%s %s, %s".formatted(isNan(old), winning, place, winner(operation, type)));
     }
     out.place(done);
     return old;
+  }
+
+  private String signedOrder(AtomicOperation operation) {
+    return (operation == AtomicOperation.MAX ? "max.s" : "min.s") + width;
+  }
+
+  private String unsignedOrder(AtomicOperation operation) {
+    return (operation == AtomicOperation.MAX ? "min.u" : "max.u") + width;
+  }
+
+  private static String winner(AtomicOperation operation, Storage type) {
+    return "0x"
+        + Long.toHexString((-1L >>> -type.bits()) >>> (operation == AtomicOperation.MAX ? 1 : 0));
   }
 
   private String isNan(String value) {

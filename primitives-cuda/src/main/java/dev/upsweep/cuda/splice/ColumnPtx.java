@@ -38,7 +38,7 @@ final class ColumnPtx {
   }
 
   AtomicPtx atomic(String index) {
-    return new AtomicPtx(out, type, address(index));
+    return AtomicPtx.global(out, type, address(index));
   }
 
   /** Loads all of a hook's items before any is used, so that the loads overlap. */

@@ -43,6 +43,8 @@ final class HookPtx {
       case "op" -> op(requireNonNull(kernel.op()));
       case "store" -> store();
       case "move" -> move(kernel.load());
+      case "clear_totals" -> programs.totals().forEach(BlockTotalsPtx::clear);
+      case "apply_totals" -> programs.totals().forEach(BlockTotalsPtx::apply);
       case "hold" -> hold(requireNonNull(kernel.carry()).items());
       case "release" -> release(requireNonNull(kernel.carry()));
       case "precedes" -> precedes(requireNonNull(kernel.precedence()));

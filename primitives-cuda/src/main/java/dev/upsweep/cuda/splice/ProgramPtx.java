@@ -44,6 +44,15 @@ final class ProgramPtx {
         out, arguments, outputs.get(leaf), signature.start(outputs).argument() + 2 * leaf);
   }
 
+  List<BlockTotalsPtx> totals() {
+    return signature.totals().stream().map(this::totals).toList();
+  }
+
+  private BlockTotalsPtx totals(BlockTotals table) {
+    List<Column> columns = table.action().captured().get(table.target().slot()).columns();
+    return new BlockTotalsPtx(out, table, column(columns, 0));
+  }
+
   /**
    * Runs {@code body}, which is given a label to abandon its work by. The results are zero if it
    * does, or if the predicate {@code skip} is true.
@@ -190,9 +199,16 @@ final class ProgramPtx {
 
     @Override
     public String update(Ir.Atomic atomic, String index, List<String> operands) {
+      for (BlockTotals table : signature.totals()) {
+        if (table.target().slot() == atomic.slot()) {
+          totals(table).update(held(index), operands.get(0));
+          // Nothing reads the old value.
+          return operands.get(0);
+        }
+      }
       return column(captured.get(atomic.slot()).columns(), 0)
           .atomic(held(index))
-          .update(atomic.operation(), NanGuard.of(atomic, ir, captured), operands);
+          .update(atomic, ir, NanGuard.of(atomic, ir, captured), operands);
     }
 
     @Override

@@ -72,6 +72,7 @@ public final class Signature {
   // For the splicer alone: where each step's, function's and output's arguments start, and its
   // sites.
   private final @Nullable Map<Object, Start> starts;
+  private final List<BlockTotals> totals;
   private boolean prints;
 
   record Start(int argument, int site) {}
@@ -80,6 +81,10 @@ public final class Signature {
     shape = new Shape(kernel.spec());
     this.starts = starts;
     arguments.size = STATUS_WORDS;
+    totals = BlockTotals.of(kernel);
+    for (int i = 0; i < totals.size(); i++) {
+      shape.add(NONE - 1 - totals.get(i).target().slot());
+    }
     add(kernel.load());
     add(kernel.other());
     Operator op = kernel.op();
@@ -144,6 +149,10 @@ public final class Signature {
 
   public boolean prints() {
     return prints;
+  }
+
+  List<BlockTotals> totals() {
+    return totals;
   }
 
   Start start(Object part) {

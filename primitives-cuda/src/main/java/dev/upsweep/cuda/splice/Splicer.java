@@ -63,6 +63,7 @@ public final class Splicer {
         + (entry.group(1) + "[" + bytes + "]" + entry.group(4))
         + HOOK_REGISTERS
         + CellsPtx.declaration(cellBytes.get())
+        + BlockTotalsPtx.declaration(signature.totals())
         + body;
   }
 }

@@ -31,8 +31,8 @@ class AtomicInstructionsTest extends OnFakeDevice {
         arguments("min.u64", DType.U64, Ops.min()),
         arguments("max.s64", DType.F64, Ops.max()),
         arguments("xor.b64", DType.I64, Ops.xor()),
-        arguments("cas.b32", DType.U8, Ops.sum()),
-        arguments("cas.b64", DType.I64, lambda));
+        arguments("cas.b32", DType.U8, Ops.max()),
+        arguments("add.u64", DType.I64, lambda));
   }
 
   @ParameterizedTest(name = "{0} for {1}")

@@ -82,7 +82,12 @@ record AtomicCode(
     if (operation == AtomicOperation.COMPARE_AND_EXCHANGE) {
       code.jumpIf(Opcodes.IFNE, bits(code.widened(old, type)), bits(operands.get(0)), unequal);
     }
-    Local operand = narrowed(operands.get(operands.size() - 1));
+    Local given = operands.get(operands.size() - 1);
+    if (operation == AtomicOperation.ADD && type.isShortFloat()) {
+      code.compute(Operation.ADD, kind, code.widened(old, type), given);
+      return narrowed(code.save(kind));
+    }
+    Local operand = narrowed(given);
     if (operation.exchanges()) {
       return operand;
     }

@@ -50,18 +50,10 @@ public final class Sequence {
     program =
         captured.item().steps().size() > 1 ? UnreadLoads.dropped(captured.item()) : captured.item();
     types = program.outputTypes().toArray(Storage[]::new);
-    size = constantSize(captured);
+    size = captured.constantSize();
     hasIntSize = cannotFail(captured.size()) && size() <= Integer.MAX_VALUE;
     boolean written = !captured.columns().isEmpty();
     steps = Steps.fit(program, 1) ? new Steps(program, written, /* isAlone= */ false) : null;
-  }
-
-  /** Negative if it has to be computed. */
-  public static long constantSize(BoundFunction.Captured captured) {
-    List<Step> steps = captured.size().steps();
-    return steps.size() == 1 && steps.get(0).action() instanceof Step.Constant constant
-        ? constant.bits()
-        : UNKNOWN;
   }
 
   private static boolean cannotFail(Program program) {

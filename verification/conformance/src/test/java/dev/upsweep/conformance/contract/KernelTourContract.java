@@ -10,6 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.upsweep.Atomic;
+import dev.upsweep.DType;
+import dev.upsweep.Histogram;
 import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Order;
@@ -111,6 +114,30 @@ public abstract class KernelTourContract extends Contract {
       Vec<Integer> ends = Merge.symmetricDifference(p, xs, xs.map(x -> x + 2), Order.ascending());
       assertThat(ends.toIntArray()).containsExactly(0, 1, size, size + 1);
     }
+  }
+
+  @Test
+  void manyBinsAndHotElements() {
+    int size = 40_000;
+    Vec<Integer> at = p.copyOf(Vec.tabulate(size, i -> i % 2 == 0 ? 0 : (int) i));
+    for (int bins : new int[] {70_000, 1 << 20}) {
+      assertThat(Histogram.even(p, at, bins, 0, bins).get(0)).isEqualTo(size / 2);
+    }
+    MutableVec<Integer> shorts = p.allocate(DType.I16, size);
+    MutableVec<Long> longs = p.allocate(DType.I64, size);
+    MutableVec<Float> floats = p.allocate(DType.F32, size);
+    MutableVec<Integer> tickets = p.allocate(DType.I32, size);
+    Transform.forEach(
+        p,
+        size,
+        i -> {
+          int k = at.get(i);
+          Atomic.add(shorts, k, 1);
+          Atomic.add(floats, k, 1f);
+          Atomic.max(longs, k, Atomic.add(tickets, k, 1) + 1L);
+        });
+    assertThat(List.<Number>of(shorts.get(0), floats.get(0), longs.get(0)))
+        .allMatch(count -> count.intValue() == size / 2);
   }
 
   @Test
