@@ -25,15 +25,22 @@ final class Locality {
 
   private Locality() {}
 
-  /** The indices are I64s, and need not be in range. It may wait. */
-  static boolean isPoor(Composition steps, Node indices, Node out) {
+  static boolean isPoor(Extent sampledLines) {
+    return sampledLines.bound() > SAMPLES / 2;
+  }
+
+  /**
+   * As {@link Composition#await} gives it, or 0 with no wait if it cannot matter. The indices are
+   * I64s, and need not be in range.
+   */
+  static Extent sampledLines(Composition steps, Node indices, Node out) {
     Extent extent = indices.extent();
     long bytes = out.type().dtype().bytes();
     if (steps.isRecorded()
         || !extent.isKnown()
         || extent.bound() < LEAST_ITEMS
         || out.extent().bound() * bytes <= CACHED_BYTES) {
-      return false;
+      return Extent.of(0);
     }
     long gap = extent.bound() / STRETCHES;
     Node places = Node.indices(Extent.of(SAMPLES)).map((Long s) -> s / STRETCH * gap + s % STRETCH);
@@ -49,6 +56,6 @@ final class Locality {
           }
         };
     steps.run(Action.forEachPair(lines, lines, mark));
-    return steps.await(count, 0, "a scatter").bound() > SAMPLES / 2;
+    return steps.await(count, 0, "a scatter");
   }
 }

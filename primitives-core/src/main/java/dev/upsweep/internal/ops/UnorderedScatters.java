@@ -128,11 +128,17 @@ public final class UnorderedScatters {
         || (steps.isRecorded() && (isMasked || !extent.isKnown()))) {
       return null;
     }
-    Node indices = Reorderings.integers(inputs.get(1), "indices");
-    if (!contends
-        && !Locality.isPoor(
-            steps, isMasked ? masked(indices, inputs.get(2), MASKED_OUT) : indices, out)) {
-      return null;
+    if (!contends) {
+      Node given = Reorderings.integers(inputs.get(1), "indices");
+      Node indices = isMasked ? masked(given, inputs.get(2), MASKED_OUT) : given;
+      Extent lines = Locality.sampledLines(steps, indices, out);
+      if (!lines.isKnown()) {
+        // An index has failed. This stores nothing, and hands that failure to the output.
+        Node none = Node.zeros(Scatters.bits(out).type(), lines);
+        return run(steps, none, List.of(none, Node.indices(lines)), storing(out), out);
+      } else if (!Locality.isPoor(lines)) {
+        return null;
+      }
     }
     try {
       return ordered.get();

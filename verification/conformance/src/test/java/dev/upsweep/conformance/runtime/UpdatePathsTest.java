@@ -269,6 +269,6 @@ class UpdatePathsTest {
   }
 
   private static boolean isOfRuns(String kernel) {
-    return kernel.startsWith("runs_");
+    return kernel.contains("_runs_");
   }
 }
