@@ -37,6 +37,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("nogpu")
 class UnorderedOracleTest extends SavingCases {
   private static final int ITEMS = 600;
+
+  /** With more, a device sorts the items of an operator that is no atomic operation. */
+  private static final int FEW = 64;
+
   private static final Vec<Long> INDICES = Vec.tabulate(ITEMS, i -> i % 4);
   private static final Vec<Float> FLOATS = Vec.tabulate(ITEMS, i -> 1 + i / 701f);
   private static final Vec<Long> LONGS = Vec.range(1, ITEMS + 1, 1);
@@ -44,7 +48,7 @@ class UnorderedOracleTest extends SavingCases {
   private static <T> Function<Policy, List<?>> combining(Vec<T> xs, Op<T> op) {
     return p -> {
       MutableVec<T> out = p.allocate(xs.dtype(), 4);
-      Scatter.combineUnordered(p, xs, INDICES, op, out);
+      Scatter.combineUnordered(p, xs, INDICES.slice(0, xs.size()), op, out);
       return out.toList();
     };
   }
@@ -58,14 +62,14 @@ class UnorderedOracleTest extends SavingCases {
   static Stream<Named<Function<Policy, List<?>>>> inexact() {
     return Stream.of(
         Named.of("float sum", combining(FLOATS, Ops.sum())),
-        Named.of("float lambda", combining(FLOATS, (a, b) -> a + b)),
+        Named.of("float lambda", combining(FLOATS.slice(0, FEW), (a, b) -> a + b + 1)),
         Named.of("double sum", combining(FLOATS.map(x -> x / 3.0), Ops.sum())));
   }
 
   static Stream<Named<Function<Policy, List<?>>>> exact() {
     return Stream.of(
         Named.of("long sum", combining(LONGS, Ops.sum())),
-        Named.of("long lambda", combining(LONGS, (a, b) -> a + b)),
+        Named.of("long lambda", combining(LONGS.slice(0, FEW), (a, b) -> a + b + 1)),
         Named.of("float max", combining(FLOATS, Ops.max())));
   }
 
@@ -209,7 +213,7 @@ class UnorderedOracleTest extends SavingCases {
 
   @Test
   void anOperatorMayOverflowInOneOrderOnly() {
-    Vec<Long> xs = Vec.tabulate(ITEMS, i -> i == 0 ? Long.MAX_VALUE : i == 4 ? 1 : i == 8 ? -1 : 0);
+    Vec<Long> xs = Vec.tabulate(FEW, i -> i == 0 ? Long.MAX_VALUE : i == 4 ? 1 : i == 8 ? -1 : 0);
     assertThat(verified(backwards(0), combining(xs, Math::addExact)))
         .isEqualTo(List.of(Long.MAX_VALUE, 0L, 0L, 0L));
   }
