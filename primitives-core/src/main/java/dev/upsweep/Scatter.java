@@ -16,8 +16,9 @@ import java.util.List;
  *
  * <p>{@code set} and {@code combine} give the same result on every run, whatever indices repeat.
  * With a mask or a selection, they wait for the number of items. The unordered forms are one pass
- * of stores or atomic updates, with no wait and no scratch, except on records. They are the faster
- * unless the indices are spread at random over far more memory than the GPU's cache holds.
+ * of stores or atomic updates. They run as the ordered ones do for records, and on a GPU where that
+ * is faster: for an operator that is not one atomic operation, and for millions of indices spread at
+ * random over more memory than its cache holds, which they wait for a sample to tell.
  *
  * <pre>{@code
  * try (Scope p = Policy.auto().scope()) {
@@ -86,8 +87,8 @@ public final class Scatter {
 
   /**
    * Combines each item into its element of {@code out}, in no promised order, so {@code op} should
-   * commute, and float results may differ from run to run by rounding. Each update is a store,
-   * which narrows to the type of {@code out}.
+   * commute, and float results may differ from run to run by rounding. Items may be combined with
+   * each other first. Each update is a store, which narrows to the type of {@code out}.
    */
   public static <T> Pending combineUnordered(
       Policy p, Vec<T> xs, Vec<? extends Number> indices, Op<T> op, MutableVec<T> out) {

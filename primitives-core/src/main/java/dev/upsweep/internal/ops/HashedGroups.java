@@ -74,7 +74,9 @@ final class HashedGroups {
   /** Null if a sort must do the work. */
   static @Nullable Results reduce(Composition steps, List<Node> pairs, Op<?> op) {
     Node keys = pairs.get(0);
+    // The oracle cannot predict a table that threads fill in any order.
     if (steps.device().isHost()
+        || steps.context().verifier() != null
         || steps.isRecorded()
         || !keys.extent().isKnown()
         || keys.extent().bound() < LEAST_ITEMS

@@ -36,7 +36,9 @@ final class Locality {
   static Extent sampledLines(Composition steps, Node indices, Node out) {
     Extent extent = indices.extent();
     long bytes = out.type().dtype().bytes();
+    // The oracle cannot verify an action that uses old values.
     if (steps.isRecorded()
+        || steps.context().verifier() != null
         || !extent.isKnown()
         || extent.bound() < LEAST_ITEMS
         || out.extent().bound() * bytes <= CACHED_BYTES) {

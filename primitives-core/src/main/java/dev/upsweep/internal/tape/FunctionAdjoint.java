@@ -146,7 +146,7 @@ final class FunctionAdjoint {
             .site()
             .notDifferentiable(
                 "its action exchanges elements that have a gradient, in no promised order."
-                    + " Updates of types narrower than 32 bits do so too");
+                    + " Minima and maxima of types narrower than 32 bits do so too");
       }
     }
     extent = Extent.of(count);

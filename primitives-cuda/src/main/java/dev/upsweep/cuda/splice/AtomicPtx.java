@@ -68,12 +68,9 @@ final class AtomicPtx {
         switch (operation) {
           case GET -> load();
           case COMPARE_AND_EXCHANGE -> compareAndExchange(operands.get(0), operands.get(1));
-          case EXCHANGE -> {
-            String stored = values.narrow(type, operands.get(0));
-            yield type.bits() < Integer.SIZE
-                ? withinWord((element, done) -> stored)
-                : atom("exch.b", stored);
-          }
+          case EXCHANGE ->
+              applyWithPeers(
+                  operation, values.narrow(type, operands.get(0)), action.usesOldValue(atomic));
           case ADD, MIN, MAX, AND, OR, XOR -> {
             String term = term(out, type, operation, operands.get(0));
             // Old floats would show that terms were combined first.
@@ -102,14 +99,16 @@ final class AtomicPtx {
 
   private String applyWithPeers(AtomicOperation operation, String term, boolean wantsOld) {
     String old =
-        new PeersPtx(out, termType(type), (a, b) -> combine(operation, a, b))
+        new PeersPtx(out, width == Long.SIZE ? Storage.I64 : Storage.I32, (a, b) -> combine(operation, a, b))
             .update(address, term, total -> apply(operation, NanGuard.NONE, total), wantsOld);
-    return wantsOld && type.bits() < Integer.SIZE ? values.narrow(type, old) : old;
+    return wantsOld && operation == AtomicOperation.ADD && type.bits() < Integer.SIZE ? values.narrow(type, old) : old;
   }
 
   /** Gives the stored bits that the element had. */
   String apply(AtomicOperation operation, NanGuard guard, String term) {
-    if (type.bits() < Integer.SIZE) {
+    if (operation == AtomicOperation.EXCHANGE) {
+      return type.bits() < Integer.SIZE ? withinWord((old, done) -> term) : atom("exch.b", term);
+    } else if (type.bits() < Integer.SIZE) {
       return withinWord(
           (old, done) -> values.narrow(type, combine(operation, values.widen(type, old), term)));
     } else if (type.kind().isFloating() && operation != AtomicOperation.ADD) {
@@ -120,7 +119,9 @@ final class AtomicPtx {
 
   /** Of two terms. */
   private String combine(AtomicOperation operation, String a, String b) {
-    if (!type.kind().isFloating()) {
+    if (operation == AtomicOperation.EXCHANGE) {
+      return b;
+    } else if (!type.kind().isFloating()) {
       return values.compute(type, instruction(operation) + width, a, b);
     } else if (operation == AtomicOperation.ADD) {
       return values.compute(type, "add.rn.f" + width, a, b);

@@ -20,7 +20,7 @@ final class PeersPtx {
   private final String lane;
   private final String active;
 
-  /** The type is that of the terms. */
+  /** The type is as wide as the terms' registers. */
   PeersPtx(PtxWriter out, Storage type, BinaryOperator<String> combine) {
     this.out = out;
     this.values = new ValuePtx(out);

@@ -175,7 +175,7 @@ final class Replay {
     } else if (instruction instanceof Ir.Atomic atomic && used.contains(atomic.result())) {
       throw new NotDifferentiable(
           "its action uses the value that an atomic update returns, which depends on their order."
-              + " Updates of types narrower than 32 bits do so too");
+              + " Minima and maxima of types narrower than 32 bits do so too");
     }
   }
 

@@ -247,6 +247,19 @@ public class TapeContract extends Contract {
   }
 
   @Test
+  void anAtomicSumOfHalvesHasAGradient() {
+    assertGradient(
+        (tape, x) -> {
+          MutableVec<Float> sums = tape.allocate(DType.F16, 2);
+          Transform.forEach(tape, 3, i -> Atomic.add(sums, i % 2, (i + 1) * x.get(i)));
+          return sums;
+        },
+        1,
+        2,
+        3);
+  }
+
+  @Test
   void aZeroGradientPassesAProductThatOverflows() {
     assertGradient(
         (tape, x) -> Reduce.product(tape, x.map(v -> v * 1e30f)).map(v -> Math.min(v, 1)), 0, 0, 0);

@@ -164,6 +164,21 @@ class UpdatePathsTest {
     }
   }
 
+  @Test
+  void lanesWithOneElementExchangeInTurn(Scope p) {
+    long size = size(p);
+    check(
+        p,
+        q -> {
+          Vec<Integer> at = skewed(q, size, 1_000);
+          MutableVec<Long> all = q.allocate(DType.I64, size + 1_000);
+          MutableVec<Long> cells = q.allocate(DType.I64, 1_000);
+          Transform.forEach(q, size, i -> all.set(i, Atomic.exchange(cells, at.get(i), hash(i))));
+          Transform.copy(q, cells, all.slice(size, size + 1_000));
+          return List.of(Sort.keys(q, all));
+        });
+  }
+
   /** Some of the indices each take the next number of their element. */
   private static <T extends Number> List<Vec<?>> tickets(Policy p, DType<T> type, long size) {
     Vec<Integer> at = skewed(p, size, 1_000);
