@@ -1,21 +1,16 @@
 package dev.upsweep.cpu;
 
 import dev.upsweep.cpu.loop.Items;
-import dev.upsweep.cpu.loop.Sequence;
 import dev.upsweep.cpu.loop.Tile;
 import dev.upsweep.cpu.loop.Words;
 import dev.upsweep.cpu.loop.Workers;
 import dev.upsweep.lambda.AtomicOperation;
-import dev.upsweep.lambda.Ir;
 import dev.upsweep.lambda.IrFunction;
 import dev.upsweep.spi.BoundFunction;
-import dev.upsweep.spi.BoundFunction.Captured;
 import dev.upsweep.spi.Buffer;
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Deferrals;
 import dev.upsweep.spi.Program;
-import dev.upsweep.spi.Step;
-import dev.upsweep.spi.Storage;
 import dev.upsweep.spi.Weights;
 import dev.upsweep.spi.host.ArrayBuffer;
 import dev.upsweep.spi.host.HostAtomics;
@@ -24,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs an action that makes atomic updates. One that other cores contend for takes a hundred times
@@ -136,7 +130,11 @@ final class CpuUpdates {
       if (size >= 0 && size <= maxSize && column.type().bytes() >= Integer.BYTES) {
         targets.add(
             new Target(
-                target.slot(), column, (int) size, target.operation(), new ConcurrentLinkedQueue<>()));
+                target.slot(),
+                column,
+                (int) size,
+                target.operation(),
+                new ConcurrentLinkedQueue<>()));
       }
     }
   }

@@ -109,7 +109,8 @@ final class HashedGroups {
     Table table = new Table(View.of(keys), MemoryView.owning(owners), MemoryView.owning(used));
     // Each from its own stretch, at a place that no period of the keys follows.
     long gap = keys.extent().bound() / SAMPLES;
-    IndexAction sample = s -> table.claim(s * gap + ((s * s * 0x9e37_79b9_7f4a_7c15L) >>> 24) % gap);
+    IndexAction sample =
+        s -> table.claim(s * gap + ((s * s * 0x9e37_79b9_7f4a_7c15L) >>> 24) % gap);
     steps.run(Action.forEach(Extent.of(SAMPLES), sample));
     // After a failure it is 0, and all that follows inherits the failure.
     if (steps.await(used, 0, "a sample").bound() > MOST_SAMPLED_KEYS) {
@@ -119,12 +120,14 @@ final class HashedGroups {
     // An empty slot shows the first key, which was sampled, and so is found before any such slot.
     Node ownersKeys = keys.at(owners.map((Long owner) -> Math.max(owner - 1, 0)));
     Vec<Object> sampled = View.of(steps.evaluated(ownersKeys));
-    Node slots = keys.zip(Node.indices(keys.extent()), (Object key, Long i) -> find(sampled, key, i));
+    Node slots =
+        keys.zip(Node.indices(keys.extent()), (Object key, Long i) -> find(sampled, key, i));
     long identity = Deferrals.identity(operation, values.type().leaves().get(0));
     Node totals =
         steps.evaluated(Node.constant(values.type(), new long[] {identity}, Extent.of(SLOTS)));
     Deposit<Object> update = AtomicOperators.updating(totals, operation);
-    Deposit<Object> add = (slot, value) -> update.accept(slot < 0 ? table.claim(~slot) : slot, value);
+    Deposit<Object> add =
+        (slot, value) -> update.accept(slot < 0 ? table.claim(~slot) : slot, value);
     steps.run(Action.forEachPair(slots, values, add));
     Extent groups = steps.await(used, 0, "a count of groups");
     if (groups.bound() > SLOTS) {

@@ -48,7 +48,8 @@ final class Locality {
     Node places = Node.indices(Extent.of(SAMPLES)).map((Long s) -> s / STRETCH * gap + s % STRETCH);
     Node lines = indices.at(places).map((Long index) -> index * bytes / LINE_BYTES);
     Node count = steps.zeroed(Node.I64, 1);
-    MutableVec<Long> marks = MemoryView.owning(steps.zeroed(Node.I64, (1 << MARK_BITS) / Long.SIZE));
+    MutableVec<Long> marks =
+        MemoryView.owning(steps.zeroed(Node.I64, (1 << MARK_BITS) / Long.SIZE));
     MutableVec<Long> distinct = MemoryView.owning(count);
     Deposit<Long> mark =
         (line, unused) -> {

@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The unordered calls of {@code Scatter}: one pass, in which each item is stored or atomically
- * combined. Records take the ordered calls, since no one instruction updates several columns.
- * On a GPU, so do the calls that would be slower than those.
+ * combined. Records take the ordered calls, since no one instruction updates several columns. On a
+ * GPU, so do the calls that would be slower than those.
  */
 public final class UnorderedScatters {
   private static final long MASKED_OUT = -1;
@@ -104,7 +104,9 @@ public final class UnorderedScatters {
       return true;
     }
     // It would compare only the low halves of wider items, and a lambda sees U64 as signed.
-    return type == Storage.U32 ? items.type() == out.type() : type != Storage.U64 || builtIn != null;
+    return type == Storage.U32
+        ? items.type() == out.type()
+        : type != Storage.U64 || builtIn != null;
   }
 
   /** Whether threads may have to try again and again, as others change an element first. */

@@ -90,7 +90,8 @@ final class CudaHistogram {
     if (bins <= FEW_BINS) {
       return 1;
     }
-    long slices = (bins - 1) / (Integer.getInteger("at.shared", gpu.sharedBytesLimit()) / Integer.BYTES) + 1;
+    long slices =
+        (bins - 1) / (Integer.getInteger("at.shared", gpu.sharedBytesLimit()) / Integer.BYTES) + 1;
     long instructions = Weights.instructions(samples);
     return command.edges() == null
             && slices <= MOST_SLICES

@@ -53,7 +53,8 @@ final class CudaUpdates {
       }
       int sum = program.add(new Step.Affine(1), terms, Step.ALWAYS, Storage.I64);
       int stored = program.add(Step.Basic.CONVERT, List.of(sum), Step.ALWAYS, target.type());
-      CudaTransform.run(gpu, program.build(List.of(stored)), new Length(size, null), List.of(target));
+      CudaTransform.run(
+          gpu, program.build(List.of(stored)), new Length(size, null), List.of(target));
     }
   }
 
@@ -101,7 +102,8 @@ final class CudaUpdates {
     boolean loadsAhead =
         items.steps().size() > 1
             && instructions <= SHORT_ACTION
-            && BY_4.tiles(length) >= resident && !Boolean.getBoolean("at.by1")
+            && BY_4.tiles(length) >= resident
+            && !Boolean.getBoolean("at.by1")
             && BY_4.canInline(gpu, instructions, 0);
     Tiling tiling = loadsAhead ? BY_4 : LONG;
     long waves =

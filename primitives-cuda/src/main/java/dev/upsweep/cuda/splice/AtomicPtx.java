@@ -10,8 +10,8 @@ import java.util.Locale;
 import java.util.function.BinaryOperator;
 
 /**
- * Atomic updates of one element, with Java's meaning wherever the hardware has another. A term is an
- * operand of those that combine, in a form in which terms can be combined with each other first.
+ * Atomic updates of one element, with Java's meaning wherever the hardware has another. A term is
+ * an operand of those that combine, in a form in which terms can be combined with each other first.
  */
 final class AtomicPtx {
   /** 2^-100. A subnormal changes no sum with a float this large, and no such sum is subnormal. */
@@ -74,7 +74,8 @@ final class AtomicPtx {
           case ADD, MIN, MAX, AND, OR, XOR -> {
             String term = term(out, type, operation, operands.get(0));
             // Old floats would show that terms were combined first.
-            yield Boolean.getBoolean("at.alone") || guard != NanGuard.NONE
+            yield Boolean.getBoolean("at.alone")
+                    || guard != NanGuard.NONE
                     || (type.kind().isFloating()
                         && action.atomics().stream().anyMatch(action::usesOldValue))
                 ? apply(operation, guard, term)
@@ -99,9 +100,14 @@ final class AtomicPtx {
 
   private String applyWithPeers(AtomicOperation operation, String term, boolean wantsOld) {
     String old =
-        new PeersPtx(out, width == Long.SIZE ? Storage.I64 : Storage.I32, (a, b) -> combine(operation, a, b))
+        new PeersPtx(
+                out,
+                width == Long.SIZE ? Storage.I64 : Storage.I32,
+                (a, b) -> combine(operation, a, b))
             .update(address, term, total -> apply(operation, NanGuard.NONE, total), wantsOld);
-    return wantsOld && operation == AtomicOperation.ADD && type.bits() < Integer.SIZE ? values.narrow(type, old) : old;
+    return wantsOld && operation == AtomicOperation.ADD && type.bits() < Integer.SIZE
+        ? values.narrow(type, old)
+        : old;
   }
 
   /** Gives the stored bits that the element had. */

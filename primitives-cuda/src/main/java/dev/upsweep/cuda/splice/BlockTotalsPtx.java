@@ -58,7 +58,8 @@ final class BlockTotalsPtx {
     String place = "[" + owner(entry) + "]";
     String owner = word("ld.relaxed.cta.shared.b32", place);
     String isFree = values.test("eq.b32", owner, FREE);
-    out.line("@%s atom.shared.cas.b32 %s, %s, %s, %s".formatted(isFree, owner, place, FREE, wanted));
+    out.line(
+        "@%s atom.shared.cas.b32 %s, %s, %s, %s".formatted(isFree, owner, place, FREE, wanted));
     String isTaken = values.test("ne.and.b32", owner, wanted + ", " + isAssigned(owner));
     out.line("@" + isTaken + " bra " + missed);
     accumulate(total(entry), term);
@@ -74,14 +75,17 @@ final class BlockTotalsPtx {
           String done = out.label();
           String owner = word("ld.shared.b32", "[" + owner(entry) + "]");
           out.line("@!" + isAssigned(owner) + " bra " + done);
-          String total = values.compute(type, "ld.shared.b" + type.bits(), "[" + total(entry) + "]");
+          String total =
+              values.compute(type, "ld.shared.b" + type.bits(), "[" + total(entry) + "]");
           column.atomic(values.widen(Storage.U32, owner)).apply(operation, NanGuard.NONE, total);
           out.place(done);
         });
   }
 
   private void accumulate(String address, String term) {
-    if (operation == AtomicOperation.ADD && (type == Storage.I64 || type == Storage.U64) && !Boolean.getBoolean("at.whole")) {
+    if (operation == AtomicOperation.ADD
+        && (type == Storage.I64 || type == Storage.U64)
+        && !Boolean.getBoolean("at.whole")) {
       addByHalves(address, term);
     } else {
       AtomicPtx.shared(out, type, address).applyUnseen(operation, term);

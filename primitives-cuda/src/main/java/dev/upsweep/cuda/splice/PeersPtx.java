@@ -64,18 +64,18 @@ final class PeersPtx {
     String match = out.label();
     String done = out.label();
     if (!Boolean.getBoolean("at.match")) {
-    out.line("@" + values.test("ne.s32", active, -1) + " bra " + match);
-    String low = word("cvt.u32.u64", address);
-    String found = null;
-    for (int probe : PROBES) {
-      String other = word("shfl.sync.bfly.b32", low, probe, 31, -1);
-      found =
-          found == null
-              ? values.test("eq.u32", low, other)
-              : values.test("eq.or.u32", low, other + ", " + found);
-    }
-    out.line("vote.sync.any.pred " + found + ", " + found + ", -1");
-    out.line("@!" + found + " bra " + done);
+      out.line("@" + values.test("ne.s32", active, -1) + " bra " + match);
+      String low = word("cvt.u32.u64", address);
+      String found = null;
+      for (int probe : PROBES) {
+        String other = word("shfl.sync.bfly.b32", low, probe, 31, -1);
+        found =
+            found == null
+                ? values.test("eq.u32", low, other)
+                : values.test("eq.or.u32", low, other + ", " + found);
+      }
+      out.line("vote.sync.any.pred " + found + ", " + found + ", -1");
+      out.line("@!" + found + " bra " + done);
     }
     out.place(match);
     out.line("match.any.sync.b64 " + peers + ", " + address + ", " + active);

@@ -8,7 +8,6 @@ import dev.upsweep.spi.Step;
 import dev.upsweep.spi.Storage;
 import dev.upsweep.spi.host.HostAtomics;
 import dev.upsweep.spi.host.HostColumns;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

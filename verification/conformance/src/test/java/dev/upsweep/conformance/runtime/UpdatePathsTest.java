@@ -57,7 +57,8 @@ class UpdatePathsTest {
             i -> {
               long kind = i / 3_001 % 3;
               long any = hash(i) >>> 1;
-              return (int) ((kind == 2 ? i / 45 : kind == 1 && any % 3 > 0 ? any % 5 : any) % limit);
+              return (int)
+                  ((kind == 2 ? i / 45 : kind == 1 && any % 3 > 0 ? any % 5 : any) % limit);
             }));
   }
 
@@ -82,7 +83,8 @@ class UpdatePathsTest {
     long size = size(p);
     for (int bins : new int[] {11_264, 11_265, 65_536, 100_003, 3_000_000}) {
       assertThat(
-              check(p, q -> List.of(Histogram.even(q, skewed(q, size, bins + 9), bins, 2, bins + 2))))
+              check(
+                  p, q -> List.of(Histogram.even(q, skewed(q, size, bins + 9), bins, 2, bins + 2))))
           .contains(bins == 11_264 || bins == 3_000_000 ? "bins_w1" : "slices_w1");
     }
     Vec<Integer> edges = Vec.tabulate(20_000, i -> 3 * (int) i + 1);
@@ -190,7 +192,8 @@ class UpdatePathsTest {
         size,
         i -> {
           if (i % 128 < 64 || hash(i) % 3 != 0) {
-            drawn.set(i, Atomic.add(counts, at.get(i), ones.get(0)).longValue() * 1_000 + at.get(i));
+            drawn.set(
+                i, Atomic.add(counts, at.get(i), ones.get(0)).longValue() * 1_000 + at.get(i));
           }
         });
     return List.of(counts, Sort.keys(p, drawn));
@@ -266,8 +269,13 @@ class UpdatePathsTest {
             checkGroups(p, ints.map(x -> x % 500), ints, Ops.sum()),
             checkGroups(p, someRare, bits, Ops.min()),
             checkGroups(
-                p, ints.map(x -> new Pair(x % 3, (short) (x % 7))), bits.cast(DType.I8), Ops.max()))) {
-      assertThat(kernels).anyMatch(name -> name.startsWith("updates_")).noneMatch(UpdatePathsTest::isOfRuns);
+                p,
+                ints.map(x -> new Pair(x % 3, (short) (x % 7))),
+                bits.cast(DType.I8),
+                Ops.max()))) {
+      assertThat(kernels)
+          .anyMatch(name -> name.startsWith("updates_"))
+          .noneMatch(UpdatePathsTest::isOfRuns);
     }
     assertThat(checkGroups(p, ints.map(x -> x % 5_000), ints, Ops.sum()))
         .noneMatch(name -> name.startsWith("updates_"));
