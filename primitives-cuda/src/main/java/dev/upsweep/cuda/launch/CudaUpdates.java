@@ -19,7 +19,7 @@ import java.util.List;
 /** Launches device/updates.cuh, for an action with atomic updates that no index can observe. */
 final class CudaUpdates {
   private static final KernelFamily KERNELS = KernelCatalog.family("updates");
-  private static final Tiling BY_4 = Tiling.of(KERNELS.get("updates_by4"));
+  private static final Tiling BY_4 = Tiling.of(KERNELS.get(System.getProperty("at.row", "updates_by4")));
   private static final Tiling LONG = Tiling.of(KERNELS.get("updates_long"));
 
   /** Fewer updates are soon done, even if they are all of one element. */
