@@ -1,8 +1,9 @@
 // Reduces each segment over its own tree, with the work shared out by items and segments together.
 //
-// Segment s has the place offset(s) + s, and is cut from its start into pieces of a window's length. A warp takes the
-// pieces whose places fall in its window, so it has less than two windows of work, whatever the lengths are. A short
-// segment takes one lane, and any other piece the whole warp. The last warp to finish one of 32 pieces combines them.
+// Segment s has the place offset(s) + s, and is cut from its start into pieces of 32 rows. A warp takes the pieces whose
+// places fall in its window, so its work is less than a window and a piece, whatever the lengths are. Short segments
+// share the warp, each with as many lanes as its items need. Any other piece takes the whole warp, and the last warp to
+// finish one of 32 pieces combines them.
 #pragma once
 
 #include "access/plain.cuh"
@@ -10,6 +11,7 @@
 #include "device/totals.cuh"
 #include "warp/lanes.cuh"
 #include "warp/reduce.cuh"
+#include "warp/scan.cuh"
 
 namespace upsweep {
 
@@ -17,8 +19,11 @@ struct SegmentedReduceParams {
   Operands operands;
   Length length;
   Offsets offsets;
-  // For segments of several pieces. Each window has a slot for a counter, and then those of two totals.
+  // For segments of several pieces. Each piece's worth of places has a slot for a counter, and then those of two totals.
   Workspace workspace;
+  // The places that a warp takes: no more than a piece has items.
+  u64 window;
+  u64 ahead;
 };
 
 // Called by a whole warp. The last segment whose place is at most `place`.
@@ -34,12 +39,83 @@ __device__ __forceinline__ u64 find_segment(const Offsets& offsets, u64 segments
   return low;
 }
 
-template <int Count, class Load, class Op>
-__device__ __forceinline__ auto reduce_in_lane(const Load& load, u64 first, int valid, Op op) {
-  typename Load::Item items[1][Count];
-  load.template tile<false>(first, valid, items);
-  lane_reduce<false>(items[0], valid, op);
-  return items[0][0];
+// A lane's share of some short segments: up to InLane consecutive items of one of them.
+template <int InLane>
+struct Share {
+  // Which of the segments, and where its items here start.
+  int segment;
+  u64 first;
+  // The segment's items from there on, and its lanes before this one. A lane with no share has no items.
+  int rest;
+  int rank;
+  // Of the whole warp: how many segments it takes, and whether any has several lanes.
+  int taken;
+  bool is_spread;
+
+  // Called by a whole warp, whose first `count` lanes each hold a segment that a warp has room for. Takes those that fit.
+  __device__ Share(u64 start, int size, int count)
+      : segment(lane_id()), first(start), rest(lane_id() < count ? size : 0), rank(0), taken(count),
+        is_spread(warp_any(rest > InLane)) {
+    if (!is_spread) return;
+    const int lanes = max(u32(rest + InLane - 1) / InLane, 1u);
+    const int end = warp_inclusive_sum(lanes);
+    taken = min(count, __popc(warp_ballot(end <= kWarp)));
+    const u32 leaders = any_bits(end - lanes < kWarp ? 1u << (end - lanes) : 0) & lanes_up_to();
+    segment = __popc(leaders) - 1;
+    rank = lane_id() - (kWarp - 1 - __clz(leaders));
+    first = shuffle_from(start, segment) + rank * InLane;
+    rest = shuffle_from(lane_id() < taken ? rest : 0, segment) - rank * InLane;
+  }
+
+  __device__ bool leads() const { return rank == 0 && segment < taken; }
+
+  // Called by a whole warp. The lanes that lead get their segments' totals.
+  template <class Load, class Op>
+  __device__ __forceinline__ auto reduce(const Load& load, Op op) const {
+    typename Load::Item items[1][InLane];
+    load.template tile<false>(first, rest, items);
+    lane_reduce<false>(items[0], rest, op);
+    auto total = items[0][0];
+    if (is_spread) {
+#pragma unroll Op::kUnroll
+      for (int level = 0; level < 5; ++level) {
+        const bool joins = (rank & ((2 << level) - 1)) == 0 && (InLane << level) < rest;
+        if (!warp_any(joins)) break;
+        const auto right = shuffle_down(total, 1 << level);
+        if (joins) total = op(total, right);
+      }
+    }
+    return total;
+  }
+
+ private:
+  static __device__ u32 any_bits(u32 bits) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(kFullMask, bits);
+#else
+#pragma unroll
+    for (int mask = 1; mask < kWarp; mask *= 2) bits |= shuffle_xor(bits, mask);
+    return bits;
+#endif
+  }
+};
+
+// A turn of short segments waits for its offsets and then for its items, so L2 is asked for both some turns before.
+__device__ __forceinline__ void prefetch_offsets(const Offsets& offsets, u64 segment, u64 segments) {
+  if (offsets.starts && segment < segments) {
+    const char* address = static_cast<const char*>(offsets.starts) + segment * (offsets.is_narrow ? 4 : 8);
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+  }
+}
+
+// Called by a whole warp. Moves `fetched` on until it is at least `end`.
+template <int InLane, class Load>
+__device__ __forceinline__ void prefetch_items(const Load& load, u64& fetched, u64 end, u64 length) {
+#pragma unroll 1
+  for (; fetched < end; fetched += kWarp * InLane) {
+    const u64 first = fetched + lane_id() * InLane;
+    if (first < length) load.template prefetch<1>(first);
+  }
 }
 
 // Reduces some rows, and leaves the total of the piece's row r in lane r.
@@ -50,6 +126,7 @@ __device__ __forceinline__ void reduce_batch(const Load& load, u64 first, int va
   load.template tile<Full>(first + offset, valid - offset, items);
 #pragma unroll
   for (int p = 0; p < Packs; ++p) {
+    if (!Full && p % 2 == 0 && (row + p) * kWarp * Count >= valid) break;
     const T total = shuffle_from(warp_reduce<Full>(items[p], valid - (row + p) * kWarp * Count, op), 0);
     if (lane_id() == row + p) row_total = total;
   }
@@ -61,10 +138,6 @@ __device__ __forceinline__ auto reduce_piece(const Load& load, u64 first, int va
   constexpr int kCount = Tiling::kPackItems;
   typename Load::Item row_totals[1] = {};
   const int rows = (valid + Tiling::kRowItems - 1) / Tiling::kRowItems;
-  if (Tiling::kPacks > 1 && rows == 1) {
-    reduce_batch<false, 1, kCount>(load, first, valid, 0, op, row_totals[0]);
-    return row_totals[0];
-  }
 #pragma unroll 1
   for (int row = 0; row < rows; row += Tiling::kPacks) {
     if (Tiling::kPacks > 1 && first % kCount == 0 && (row + Tiling::kPacks) * Tiling::kRowItems <= valid) {
@@ -86,11 +159,11 @@ __device__ __forceinline__ u32 arrive(u64* counter, u64 epoch) {
 }
 
 // Called by a whole warp. Returns whether lane 0's `total` has become the segment's. A group's total takes the slot of
-// its first piece, and its counter is that of its second member's window, which no other group has.
+// its first piece, and its counter is that of its second member's place, which no other group has.
 template <class T, class Op>
-__device__ __forceinline__ bool reduce_pieces(const Workspace& workspace, u64 first_window, u32 piece, u32 pieces,
+__device__ __forceinline__ bool reduce_pieces(const Workspace& workspace, u64 first_slot, u32 piece, u32 pieces,
                                               T& total, Op op) {
-  const auto counter = [&](u32 number) { return workspace.slots + (first_window + number) * (1 + 2 * kWordsIn<T>); };
+  const auto counter = [&](u32 number) { return workspace.slots + (first_slot + number) * (1 + 2 * kWordsIn<T>); };
   const auto slot = [&](u32 number) -> volatile u64* { return counter(number) + 1 + (number == 0) * kWordsIn<T>; };
 #pragma unroll 1
   for (int shift = 0; (pieces - 1) >> shift != 0; shift = min(shift + 5, 31)) {
@@ -119,44 +192,59 @@ template <class Tiling, int InLane, class Load, class Init, class Op, class Stor
 __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& params, Load load, Init inits, Op op,
                                                 Store store) {
   using T = typename Load::Item;
-  constexpr int kWindow = kWarp * Tiling::kRowItems;
+  constexpr int kPiece = kWarp * Tiling::kRowItems;
+  constexpr int kShort = kWarp * InLane;
   const u64 length = params.length.get();
   const u64 segments = params.offsets.segments.get();
-  const u64 window = u64(blockIdx.x) * Tiling::kWarps + warp_id();
-  const u64 window_first = window * kWindow;
+  const u64 window_first = (u64(blockIdx.x) * Tiling::kWarps + warp_id()) * params.window;
+  const u64 window_end = window_first + params.window;
   if (segments == 0 || window_first >= length + segments) return;
 
+  u64 fetched = 0;
 #pragma unroll 1
-  for (u64 segment = find_segment(params.offsets, segments, length, window_first) + lane_id();; segment += kWarp) {
-    const u64 start = params.offsets.at(min(segment, segments), length);
-    const u64 size = max(params.offsets.at(min(segment + 1, segments), length), start) - start;
-    const u64 place = start + segment;
-    const bool is_reached = segment < segments && place < window_first + kWindow;
-    const u32 piece = is_reached ? u32(window - place / kWindow) : 0;
-    bool finishes = is_reached && (piece == 0 || u64(piece) * kWindow < size);
+  for (u64 next = find_segment(params.offsets, segments, length, window_first); next < segments;) {
+    const u64 mine = next + lane_id();
+    const u64 start = params.offsets.at(min(mine, segments), length);
+    const u64 size = max(params.offsets.at(min(mine + 1, segments), length), start) - start;
+    const bool is_short = mine < segments && start + mine - window_first < params.window && size <= kShort;
+    const int shorts = __clz(__brev(warp_ballot(!is_short)));
+    const u64 first = shuffle_from(start, 0);
 
-    T total = reduce_in_lane<InLane>(load, start, finishes && size <= InLane ? int(size) : 0, op);
-#pragma unroll 1
-    for (u32 waiting = warp_ballot(finishes && size > InLane); waiting != 0; waiting &= waiting - 1) {
-      const int owner = __ffs(waiting) - 1;
-      const u32 its_piece = shuffle_from(piece, owner);
-      const u64 its_size = shuffle_from(size, owner);
-      const u64 done = u64(its_piece) * kWindow;
-      T its_total = reduce_piece<Tiling>(load, shuffle_from(start, owner) + done, min(its_size - done, u64(kWindow)), op);
-      const bool is_whole =
-          reduce_pieces(params.workspace, window - its_piece, its_piece, (its_size + kWindow - 1) / kWindow, its_total, op);
-      its_total = shuffle_from(its_total, 0);
-      if (lane_id() == owner) {
-        total = its_total;
-        finishes = is_whole;
+    T total;
+    u64 segment = next;
+    bool finishes = false;
+    bool is_empty = false;
+    if (shorts > 0) {
+      if (params.ahead) {
+      prefetch_offsets(params.offsets, mine + 3 * kWarp, segments);
+      fetched = max(fetched, first);
+      prefetch_items<InLane>(load, fetched, min(first + params.ahead * kShort, window_end - next), length);
       }
+      const Share<InLane> share(start, int(size), shorts);
+      total = share.reduce(load, op);
+      segment += share.segment;
+      finishes = share.leads();
+      is_empty = share.rest == 0;
+      next += share.taken;
+    } else {
+      // A window holds at most one piece of a segment.
+      const u64 place = first + segment;
+      if (place >= window_end) return;
+      const u64 its_size = shuffle_from(size, 0);
+      const u32 piece = (max(window_first, place) - place + kPiece - 1) / kPiece;
+      const u64 done = u64(piece) * kPiece;
+      if (done < its_size && place + done < window_end) {
+        total = reduce_piece<Tiling>(load, first + done, min(its_size - done, u64(kPiece)), op);
+        const u32 pieces = (its_size + kPiece - 1) / kPiece;
+        finishes = reduce_pieces(params.workspace, place / kPiece, piece, pieces, total, op) && lane_id() == 0;
+      }
+      ++next;
     }
 
     if (finishes) {
       const T init = inits.one(segment);
-      store.one(segment, size == 0 ? init : op(init, total));
+      store.one(segment, is_empty ? init : op(init, total));
     }
-    if (!warp_all(is_reached)) return;
   }
 }
 

@@ -189,6 +189,22 @@ public final class Structs {
     Field<Length> LENGTH = STRUCT.field("length", Length.STRUCT);
     Field<Offsets> OFFSETS = STRUCT.field("offsets", Offsets.STRUCT);
     Field<Workspace> WORKSPACE = STRUCT.field("workspace", Workspace.STRUCT);
+    int WINDOW = STRUCT.word("window");
+    int AHEAD = STRUCT.word("ahead");
+  }
+
+  /** In device/line_scan.cuh. */
+  public interface LineScanParams {
+    Struct<LineScanParams> STRUCT = Struct.takenBy("line_scan", LineScanParams.class);
+    Field<Operands> OPERANDS = STRUCT.field("operands", Operands.STRUCT);
+    int STRANDS = STRUCT.word("strands");
+    int ROWS = STRUCT.word("rows");
+    int COLUMNS = STRUCT.word("columns");
+    int ROWS_ABOVE = STRUCT.word("rows_above");
+    int STAGED_STRANDS = STRUCT.word("staged_strands");
+    int STORES_TOTALS = STRUCT.word("stores_totals");
+    int HAS_INIT = STRUCT.word("has_init");
+    int IS_EXCLUSIVE = STRUCT.word("is_exclusive");
   }
 
   /** In device/segmented_scan.cuh. */

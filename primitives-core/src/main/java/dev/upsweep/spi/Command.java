@@ -31,6 +31,8 @@ public sealed interface Command {
 
     R visit(SegmentedScan command);
 
+    R visit(LineScan command);
+
     R visit(ReduceRuns command);
 
     R visit(Select command);
@@ -144,6 +146,48 @@ public sealed interface Command {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
+    }
+  }
+
+  /**
+   * A {@link Scan} of each line of a row-major array, which has some items. A line is one column of
+   * one plane. The output overlaps no input.
+   */
+  record LineScan(
+      Program items,
+      long planes,
+      long rows,
+      long columns,
+      Operator op,
+      @Nullable Program init,
+      List<Column> out)
+      implements Command {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    public long count() {
+      return planes * rows * columns;
+    }
+
+    /** The same for one line, of the {@code planes * columns}. */
+    public Scan ofLine(long line) {
+      long first = line / columns * rows * columns + line % columns;
+      Program.Builder program = new Program.Builder();
+      int start = program.add(new Step.Constant(first), List.of(), Step.ALWAYS, Storage.I64);
+      int index =
+          program.add(
+              new Step.Affine(columns), List.of(Program.INDEX, start), Step.ALWAYS, Storage.I64);
+      List<Column> strided =
+          out.stream()
+              .map(
+                  c ->
+                      new Column(
+                          c.type(), c.place(), c.start() + first * c.stride(), columns * c.stride()))
+              .toList();
+      return new Scan(
+          program.build(program.inline(items, index)), new Length(rows, null), op, init, strided);
     }
   }
 

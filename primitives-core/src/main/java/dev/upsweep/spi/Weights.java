@@ -39,6 +39,30 @@ public final class Weights {
     return total;
   }
 
+  /** Whether an item may take far longer than its instructions suggest. */
+  public static boolean loops(Program program) {
+    List<Step> steps = program.steps();
+    for (int i = 0; i < steps.size(); i++) {
+      if (loops(steps.get(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public static boolean loops(Step step) {
+    if (!(step.action() instanceof Step.Call call)) {
+      return false;
+    }
+    List<BoundFunction.Captured> captured = call.function().captured();
+    for (int slot = 0; slot < captured.size(); slot++) {
+      if (loops(captured.get(slot).item())) {
+        return true;
+      }
+    }
+    return call.function().closure().get().function().loops();
+  }
+
   /** The most argument words that a step can take. */
   public static int arguments(Step step) {
     if (!(step.action() instanceof Step.Call call)) {

@@ -51,6 +51,14 @@ final class ReferenceCommands implements Command.Visitor<long[]> {
   }
 
   @Override
+  public long[] visit(Command.LineScan command) {
+    for (long line = 0; line < command.planes() * command.columns(); line++) {
+      ReferenceScan.run(command.ofLine(line));
+    }
+    return NO_RESULT;
+  }
+
+  @Override
   public long[] visit(Command.ReduceRuns command) {
     return new long[] {ReferenceSegmentedScan.run(command)};
   }

@@ -1,5 +1,6 @@
 package dev.upsweep.cpu;
 
+import dev.upsweep.spi.Weights;
 import dev.upsweep.cpu.loop.Access;
 import dev.upsweep.cpu.loop.Items;
 import dev.upsweep.cpu.loop.Tile;
@@ -36,7 +37,7 @@ record CpuCommands(Workers workers) implements Command.Visitor<long[]> {
   public long[] visit(Command.Transform command) {
     long count = HostColumns.count(command.length());
     Access.expect(command.items(), count);
-    long began = count < Tile.SIZE && Items.loops(command.items()) ? System.nanoTime() : 0;
+    long began = count < Tile.SIZE && Weights.loops(command.items()) ? System.nanoTime() : 0;
     if (!CpuUpdates.run(workers, command.items(), count)) {
       CpuTransform.store(workers, command.items(), count, command.out());
     }
@@ -70,6 +71,15 @@ record CpuCommands(Workers workers) implements Command.Visitor<long[]> {
   @Override
   public long[] visit(Command.SegmentedScan command) {
     CpuScan.run(workers, command);
+    return NO_RESULT;
+  }
+
+  // Core sends a host only a few lines, and scans any more side by side itself.
+  @Override
+  public long[] visit(Command.LineScan command) {
+    for (long line = 0; line < command.planes() * command.columns(); line++) {
+      visit(command.ofLine(line));
+    }
     return NO_RESULT;
   }
 

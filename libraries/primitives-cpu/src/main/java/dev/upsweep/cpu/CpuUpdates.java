@@ -114,7 +114,7 @@ final class CpuUpdates {
     long retries =
         code.atomics().stream().filter(a -> a.operation() == AtomicOperation.GET).count();
     boolean loops =
-        Items.loops(program) && (retries == 0 || code.loopHeads().cardinality() > retries);
+        Weights.loops(program) && (retries == 0 || code.loopHeads().cardinality() > retries);
     if (threads > 1) {
       findTargets(
           Math.min(MAX_COPIED, count * (loops ? LOOP_UPDATES : 1) / MERGED_UPDATES / threads));

@@ -62,6 +62,11 @@ final class JavaCalls implements Command.Visitor<Boolean> {
   }
 
   @Override
+  public Boolean visit(Command.LineScan command) {
+    return in(command.items()) || in(command.op()) || in(command.init());
+  }
+
+  @Override
   public Boolean visit(Command.ReduceRuns command) {
     return in(command.items()) || in(command.op()) || in(command.keys());
   }

@@ -26,6 +26,7 @@ public final class IrFunction {
   private final int variableCount;
   private final Map<Kind, Integer> cells;
   private final int size;
+  private final boolean loops;
   private final int[] loads;
   private final int[] sizes;
   private final List<Line> lines;
@@ -50,6 +51,7 @@ public final class IrFunction {
     this.blocks = List.copyOf(blocks);
     this.variableCount = variableCount;
     this.cells = Map.copyOf(cells);
+    loops = !loopHeads().isEmpty();
     loads = new int[sequences.size()];
     sizes = new int[sequences.size()];
     List<Line> printed = new ArrayList<>();
@@ -185,6 +187,10 @@ public final class IrFunction {
       }
     }
     return heads;
+  }
+
+  public boolean loops() {
+    return loops;
   }
 
   /**

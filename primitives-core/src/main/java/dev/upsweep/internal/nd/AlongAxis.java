@@ -16,7 +16,6 @@ import dev.upsweep.internal.ops.SegmentedSort;
 import dev.upsweep.internal.ops.Sorting;
 import dev.upsweep.internal.queue.Call;
 import dev.upsweep.internal.queue.Composition;
-import dev.upsweep.internal.queue.Evaluation;
 import dev.upsweep.internal.queue.Operators;
 import dev.upsweep.internal.queue.Ordering;
 import dev.upsweep.internal.queue.Primitive;
@@ -33,8 +32,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls of {@code Along}. Lines that lie along memory are segments, and the others go through
- * {@link LineTrees}, or are transposed first. A result is in row-major order.
+ * The calls of {@code Along}. Lines that lie along memory are segments, where that keeps their trees.
+ * Others go through {@link LineTrees} or {@link LineScan}, or are transposed first. A result is in row-major order.
  */
 public sealed interface AlongAxis extends Primitive {
   ShapedArray<?> xs();
@@ -135,18 +134,15 @@ public sealed interface AlongAxis extends Primitive {
       boolean aligned = !onHost && init == null && Long.bitCount(length) == 1;
       if (xs.isEmpty() || lines.count() == 1) {
         return steps.run(new PrefixScan(op).on(items).withTable(init));
-      } else if (lines.inner() == 1 && (exact || aligned)) {
+      } else if (lines.inner() == 1 && (exact || aligned) && !Boolean.getBoolean("seg.nofold")) {
         return steps.run(
             new SegmentedScan(Segmentation.ofLength(length), op).on(items).withTable(init));
       }
-      // The trees may skip a line's last item, whose gathered index must still be checked.
-      boolean mayFail = init != null && !xs.items().hasDistinctElements();
-      Lines checked = mayFail ? lines.with(steps.evaluated(items), length) : lines;
-      if (onHost) {
-        return Results.of(HostLines.scanned(steps, checked, init, op));
-      }
-      Node prefixes = new LineTrees(steps, type, op).prefixes(checked, init, init == null ? 1 : 0);
-      return steps.run(Evaluation.of(prefixes));
+      // A host skips a line's last item, whose gathered index must still be checked.
+      boolean mayFail = steps.device().isHost() && init != null && !xs.items().hasDistinctElements();
+      Node checked = mayFail ? steps.evaluated(items) : items;
+      return steps.run(
+          new LineScan(lines.outer(), length, lines.inner(), op).on(checked).withTable(init));
     }
   }
 

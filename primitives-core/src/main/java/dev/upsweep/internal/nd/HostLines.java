@@ -17,7 +17,7 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The trees of {@link LineTrees} for a CPU, where an index has to do many rows' work to pay for
+ * The contract's trees over many lines, for a CPU, where an index has to do many rows' work to pay for
  * finding its place. Lambdas inline the methods that take positions.
  */
 record HostLines<T>(Vec<T> items, Op<T> op, long inner) {

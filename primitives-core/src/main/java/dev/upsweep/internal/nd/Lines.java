@@ -65,12 +65,7 @@ public record Lines(Node items, long outer, long length, long inner) {
             (Place place) -> (place.outer() * height + place.row() * rows) * width + place.inner());
   }
 
-  /** For each place, its line's item in a row, or in the nearest row that there is. */
-  Node at(Node places, Node rows) {
-    return items.at(indices(places, rows));
-  }
-
-  /** Where those items are. */
+  /** For each place, where its line's item in a row is, or that in the nearest row there is. */
   public Node indices(Node places, Node rows) {
     long height = length;
     long width = inner;

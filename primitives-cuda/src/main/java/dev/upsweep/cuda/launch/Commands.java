@@ -71,6 +71,12 @@ public final class Commands implements Command.Visitor<Void> {
   }
 
   @Override
+  public Void visit(Command.LineScan command) {
+    CudaLineScan.run(gpu, command);
+    return null;
+  }
+
+  @Override
   public Void visit(Command.ReduceRuns command) {
     CudaSegmentedScan.run(gpu, command);
     return null;

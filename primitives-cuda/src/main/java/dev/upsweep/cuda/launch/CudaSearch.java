@@ -25,8 +25,8 @@ final class CudaSearch {
       return;
     }
     Items.Form form = command.descending() ? Items.Form.DESCENDING_KEY : Items.Form.ASCENDING_KEY;
-    Items needles = new Items(Stager.fit(gpu, command.needles(), length), form);
-    Items sorted = new Items(Stager.fit(gpu, command.sorted(), sortedLength), form);
+    Items needles = new Items(Stager.shorten(gpu, command.needles(), length), form);
+    Items sorted = new Items(Stager.shorten(gpu, command.sorted(), sortedLength), form);
     KernelSpec spec = KERNELS.get("search_w" + WordLayout.width(sorted.program().outputTypes()));
     long[] parameters = SearchParams.STRUCT.blank();
     Parameters.set(parameters, SearchParams.NEEDLES, length);

@@ -17,6 +17,8 @@ import java.util.List;
 final class CudaSegmentedReduce {
   private static final KernelFamily KERNELS = KernelCatalog.family("segmented_reduce");
 
+  private static final int LEAST_WINDOW = 64;
+
   private CudaSegmentedReduce() {}
 
   static void run(Gpu gpu, Command.SegmentedReduce command) {
@@ -29,7 +31,7 @@ final class CudaSegmentedReduce {
     Program items = Stager.fit(gpu, command.items(), length);
     Program inits = Stager.fit(gpu, command.inits(), offsets.segments());
     long step = offsets.step();
-    if (CudaWarp.isWidth(step) && segments == -Math.floorDiv(-length.bound(), step)) {
+    if (!Boolean.getBoolean("seg.nofold") && CudaWarp.isWidth(step) && segments == -Math.floorDiv(-length.bound(), step)) {
       CudaWarp.fold(
           gpu, CudaWarp.Fold.REDUCE, items, length, step, command.op(), inits, command.out());
       return;
@@ -37,15 +39,21 @@ final class CudaSegmentedReduce {
     List<Storage> types = command.op().type().leaves();
     int width = WordLayout.width(types);
     Tiling tiling = Tiling.open(gpu, KERNELS, KERNELS.name(), width, items, command.op());
-    int window = Tiling.WARP * Tiling.WARP * tiling.packItems();
-    long windows = Tiling.tiles(length.bound() + segments, window);
-    boolean hasPieces = offsets.longest() > window;
+    tiling = KERNELS.find(tiling.spec().name() + System.getProperty("seg.row", "")).map(Tiling::of).orElse(tiling);
+    int piece = Tiling.WARP * Tiling.WARP * tiling.packItems();
+    int warps = tiling.threads() / Tiling.WARP;
+    long places = length.bound() + segments;
+    // A warp's turns follow one another, so a short call is spread over all the warps that fit.
+    long resident = (long) gpu.multiprocessors() * tiling.spec().number("blocks") * warps * Integer.getInteger("seg.waves", 4) / 4;
+    int window = (int) Math.min(Math.max(places / resident + 1, LEAST_WINDOW), piece);
     long[] parameters = SegmentedReduceParams.STRUCT.blank();
     Parameters.set(parameters, SegmentedReduceParams.LENGTH, length);
     Parameters.set(parameters, SegmentedReduceParams.OFFSETS, offsets);
-    if (hasPieces) {
-      Parameters.set(
-          parameters, SegmentedReduceParams.WORKSPACE, gpu.workspace(windows, 1 + 2 * width));
+    parameters[SegmentedReduceParams.WINDOW] = window;
+    parameters[SegmentedReduceParams.AHEAD] = Integer.getInteger("seg.ahead", 2);
+    if (offsets.longest() > piece) {
+      Gpu.Workspace workspace = gpu.workspace(Tiling.tiles(places, piece), 1 + 2 * width);
+      Parameters.set(parameters, SegmentedReduceParams.WORKSPACE, workspace);
     }
     gpu.launch(
         new OpenKernel(
@@ -55,7 +63,7 @@ final class CudaSegmentedReduce {
             command.op(),
             types,
             command.out()),
-        Tiling.tiles(windows, tiling.threads() / Tiling.WARP),
+        Tiling.tiles(places, window * warps),
         parameters);
   }
 }

@@ -66,7 +66,11 @@ final class CudaSegmentedScan {
     Length length = command.length();
     List<Storage> types = command.op().type().leaves();
     Program items = Stager.fit(gpu, command.items(), length);
-    Program keys = Stager.fit(gpu, command.keys(), length);
+    // Only a key of one leaf may be computed at every index.
+    Program keys =
+        command.keys().outputs().size() == 1
+            ? Stager.fit(gpu, command.keys(), length)
+            : Stager.shorten(gpu, command.keys(), length);
     int valueWidth = WordLayout.width(types);
     int commonWidth = Math.max(valueWidth, WordLayout.width(keys.outputTypes()));
     Tiling packing = packing(gpu, items, keys, command.op(), valueWidth, commonWidth);

@@ -46,7 +46,7 @@ final class CudaTransform {
           value.bits());
       gpu.launch(tiling.spec(), tiling.tiles(length), tiling.threads(), 0, parameters);
     } else {
-      launch(gpu, Items.packed(Stager.fit(gpu, items, length)), length, out);
+      launch(gpu, Items.packed(Stager.shorten(gpu, items, length)), length, out);
     }
   }
 
@@ -63,6 +63,7 @@ final class CudaTransform {
     // lanes.
     if (out.isEmpty()
         || gathersMany(items.program())
+        || Stager.loopsOnFew(gpu, items.program(), length)
         || !tiling.canInline(gpu, Weights.instructions(items.program()) + 2L * out.size(), 0)) {
       turns = out.isEmpty() ? turns(gpu, items.program(), length) : 1;
       tiling = turns > 1 ? IN_TURNS : LONG;
@@ -83,14 +84,9 @@ final class CudaTransform {
     long most = IN_TURNS.tiles(length) / (MIN_BLOCKS_A_MULTIPROCESSOR * gpu.multiprocessors());
     return most > 1
             && Weights.instructions(action) <= SHORT_ACTION
-            && action.steps().stream().noneMatch(CudaTransform::loops)
+            && !Weights.loops(action)
         ? Math.min(most, IN_TURNS.spec().number("turns"))
         : 1;
-  }
-
-  private static boolean loops(Step step) {
-    return step.action() instanceof Step.Call call
-        && !call.function().closure().get().function().loopHeads().isEmpty();
   }
 
   private static long[] parameters(Length length) {

@@ -14,15 +14,19 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Cuts a program that is too long for one kernel. Each stage but the last is a transform that
- * saves, for every item, the values that later stages need. All stages run over the same indices,
- * so no item is computed that the whole program would not have computed.
+ * Cuts a program that is too long for one kernel, or that loops on too few items for its consumer's
+ * tiles to fill the card. Each stage but the last is a transform that saves, for every item, the
+ * values that later stages need. All stages run over the same indices, so no item is computed that
+ * the whole program would not have computed.
  */
 final class Stager {
   private static final int MAX_STEPS = 128;
   private static final int MAX_INSTRUCTIONS = 2000;
   // Of the 512 words that a kernel can take; an operator or a second input needs the rest.
   private static final int MAX_ARGUMENTS = 220;
+
+  /** For each multiprocessor: two of the usual tiles, in which a thread takes 32 items in turn. */
+  private static final long FEW_ITEMS = 16_384;
 
   private final Gpu gpu;
   private final Program whole;
@@ -45,13 +49,36 @@ final class Stager {
 
   /** Queues any stages that a program needs, and returns what is left for its consumer to fuse. */
   static Program fit(Gpu gpu, Program program, Length length) {
+    return length.bound() > 1 && loopsOnFew(gpu, program, length)
+        ? new Stager(gpu, program, length).run(endOfLoops(program))
+        : shorten(gpu, program, length);
+  }
+
+  /** Whether each item should have a thread to itself. */
+  static boolean loopsOnFew(Gpu gpu, Program program, Length length) {
+    return Weights.loops(program) && length.bound() <= Long.getLong("seg.few", FEW_ITEMS) * gpu.multiprocessors();
+  }
+
+  private static int endOfLoops(Program program) {
+    int end = program.steps().size();
+    while (!Weights.loops(program.steps().get(end - 1))) {
+      end--;
+    }
+    return end;
+  }
+
+  /**
+   * As {@link #fit}, but leaves loops to a consumer that computes only some of the items, or that
+   * gives each a thread.
+   */
+  static Program shorten(Gpu gpu, Program program, Length length) {
     int steps = program.steps().size();
     boolean fits =
         steps <= 1
             || (steps <= MAX_STEPS
                 && Weights.instructions(program) <= MAX_INSTRUCTIONS
                 && Weights.arguments(program) <= MAX_ARGUMENTS);
-    return fits ? program : new Stager(gpu, program, length).run();
+    return fits ? program : new Stager(gpu, program, length).run(0);
   }
 
   private static List<Integer> inputs(Step step) {
@@ -62,10 +89,13 @@ final class Stager {
     return inputs;
   }
 
-  private Program run() {
+  /** Leaves none of the first so many steps to the consumer. */
+  private Program run(int early) {
     int from = 0;
-    for (int to = endOfStage(from); to < whole.steps().size(); from = to, to = endOfStage(from)) {
+    for (int end = endOfStage(0); end < whole.steps().size() || from < early; end = endOfStage(from)) {
+      int to = end < whole.steps().size() ? end : early;
       queueStage(from, to);
+      from = to;
     }
     Stage last = new Stage(from, whole.steps().size());
     return last.program.build(whole.outputs().stream().map(last::value).toList());

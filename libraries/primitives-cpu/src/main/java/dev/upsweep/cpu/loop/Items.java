@@ -64,7 +64,7 @@ public final class Items {
 
   /** How many items are worth a thread. */
   public static int grain(Program program) {
-    if (loops(program)) {
+    if (Weights.loops(program)) {
       return Tile.SIZE;
     }
     return Workers.GRAIN / (Weights.instructions(program) > COSTLY_INSTRUCTIONS ? 8 : 1);
@@ -72,24 +72,7 @@ public final class Items {
 
   /** The same for items that need nothing of each other. Even a few that loop are shared out. */
   public static long grain(Program program, long count, int threads) {
-    return loops(program) ? Math.max(1, Math.min(Tile.SIZE, count / threads / 8)) : grain(program);
-  }
-
-  /** Whether an item's work has no bound that the code shows. */
-  public static boolean loops(Program program) {
-    for (Step step : program.steps()) {
-      if (step.action() instanceof Step.Call call) {
-        if (!call.function().closure().get().function().loopHeads().isEmpty()) {
-          return true;
-        }
-        for (BoundFunction.Captured captured : call.function().captured()) {
-          if (loops(captured.item())) {
-            return true;
-          }
-        }
-      }
-    }
-    return false;
+    return Weights.loops(program) ? Math.max(1, Math.min(Tile.SIZE, count / threads / 8)) : grain(program);
   }
 
   /** Consecutive items, which last until the next call and must not be changed. */

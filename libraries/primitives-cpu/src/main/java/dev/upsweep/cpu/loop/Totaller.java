@@ -1,5 +1,6 @@
 package dev.upsweep.cpu.loop;
 
+import dev.upsweep.spi.Weights;
 import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Step;
@@ -39,7 +40,7 @@ public final class Totaller {
     }
     Fusion fusion = Fusion.sliding(program);
     Program combining = thenCombining(fusion.rest(), op);
-    return Steps.fit(combining, COPIES) && !Items.loops(combining)
+    return Steps.fit(combining, COPIES) && !Weights.loops(combining)
         ? new Totaller(fusion, combining, totals)
         : null;
   }

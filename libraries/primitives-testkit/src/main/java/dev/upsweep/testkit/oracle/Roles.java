@@ -149,6 +149,19 @@ final class Roles implements Command.Visitor<Command> {
         out(RESULT, c.out(), n, COMPUTED));
   }
 
+  // An array that lost some items would have no shape, so they are not rows.
+  @Override
+  public Command visit(Command.LineScan c) {
+    return new Command.LineScan(
+        to.steps(c.items(), Use.TABLE, 0),
+        c.planes(),
+        c.rows(),
+        c.columns(),
+        operator(c.op()),
+        table(c.init()),
+        out(RESULT, c.out(), new Length(c.count(), null), COMPUTED));
+  }
+
   @Override
   public Command visit(Command.ReduceRuns c) {
     Length n = to.length(c.length(), Use.ROW);

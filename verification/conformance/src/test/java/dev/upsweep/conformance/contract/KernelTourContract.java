@@ -10,6 +10,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import java.util.stream.IntStream;
+import dev.upsweep.Segments;
+import dev.upsweep.Reduce;
+import dev.upsweep.Ops;
+import dev.upsweep.NdArray;
+import dev.upsweep.Along;
 import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Order;
@@ -90,6 +96,19 @@ public abstract class KernelTourContract extends Contract {
           Checks.exclusiveScan(p, xs, BothWays.of(1), then);
           Checks.partition(p, xs, Checks.flags(p, HALF.generate(xs.size(), 1), ALIGNED));
         });
+  }
+
+  @Test
+  void segmentsAndLines() {
+    int[] counts = {0, 3, 8, 9, 0, 100, 256, 257, 1, 9_000, 17, 17, 17, 300};
+    MutableVec<Integer> ones = p.copyOf(Vec.tabulate(IntStream.of(counts).sum(), i -> 1));
+    assertThat(Reduce.segmented(p, ones, Segments.ofCounts(ints(counts)), 0, Ops.sum()).toIntArray())
+        .isEqualTo(counts);
+    for (int columns : List.of(3, 11)) {
+      NdArray<Integer> array = NdArray.of(ones.slice(0, 2 * 275 * columns), 2, 275, columns);
+      assertThat(Along.inclusiveScan(p, array, 1, Ops.sum()).flat().toIntArray())
+          .isEqualTo(IntStream.range(0, 2 * 275 * columns).map(i -> i / columns % 275 + 1).toArray());
+    }
   }
 
   @Test
