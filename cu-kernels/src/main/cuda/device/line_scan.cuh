@@ -45,41 +45,89 @@ __device__ __forceinline__ void scan_strand(T (&items)[Rows], int valid, const T
   }
 }
 
-// The items at `first`, `first + step` and so on.
-template <class Index>
-struct Stride {
-  Index first;
-  Index step;
+// A thread's items, which are at `first`, `first + step` and so on.
+struct Strand {
+  u64 first;
+  u64 step;
   int count;
 
-  __device__ Index operator[](int i) const { return first + i * step; }
+  template <class Load, class T, int Rows>
+  __device__ __forceinline__ void read(const Load& load, T (&items)[Rows]) const {
+#pragma unroll
+    for (int i = 0; i < Rows; ++i) {
+      T item[1][1];
+      load.template tile<false>(first + i * step, i < count, item);
+      items[i] = item[0][0];
+    }
+  }
+
+  template <class Store, class T, int Rows>
+  __device__ __forceinline__ void write(const Store& store, const T (&items)[Rows]) const {
+#pragma unroll
+    for (int i = 0; i < Rows; ++i) {
+      const T item[1][1] = {{items[i]}};
+      store.template tile<false>(first + i * step, i < count, item);
+    }
+  }
 };
 
-// A warp's shared memory, through which its lanes trade items. The padding spreads neighbouring strands over the banks.
+// The same for a whole warp, whose strands fill a stretch of memory. Items move in its order, through shared memory.
 template <class T, int Rows>
-struct Exchange {
+class StagedStrands {
+  // Padding after each run of items spreads neighbouring strands over the banks.
   static constexpr u32 kRun = kWarp / kWordsIn<T> > Rows ? kWarp / kWordsIn<T> : Rows;
-  T slots[kWarp * Rows + kWarp * Rows / kRun];
+  static constexpr u32 kItems = kWarp * Rows;
 
-  // Called by a whole warp.
-  __device__ __forceinline__ void trade(T (&items)[Rows], const Stride<u32>& held, const Stride<u32>& wanted) {
+ public:
+  // After the items, each lane has a slot for the rows that it lacks, which saves a branch for each row.
+  using Slots = T[kItems + kWarp + (kItems + kWarp) / kRun];
+
+  // Only so many lanes have a strand.
+  __device__ StagedStrands(Slots& slots, const Strand& strand, int lanes)
+      : slots_(slots), strand_(strand), origin_(shuffle_from(strand.first, 0)), offset_(strand.first - origin_),
+        valid_(shuffle_from(offset_ + (strand.count - 1) * u32(strand.step) + 1, lanes - 1) - lane_id()) {}
+
+  template <class Load>
+  __device__ __forceinline__ void read(const Load& load, T (&items)[Rows]) const {
+    T moved[Rows][1];
+    load.template tile<false>(origin_ + lane_id(), valid_, moved);
 #pragma unroll
-    for (int i = 0; i < Rows; ++i) {
-      if (i < held.count) slots[held[i] + held[i] / kRun] = items[i];
-    }
+    for (int i = 0; i < Rows; ++i) in_order(i) = moved[i][0];
     __syncwarp();
 #pragma unroll
-    for (int i = 0; i < Rows; ++i) {
-      if (i < wanted.count) items[i] = slots[wanted[i] + wanted[i] / kRun];
-    }
-    __syncwarp();
+    for (int i = 0; i < Rows; ++i) items[i] = in_strand(i);
   }
+
+  template <class Store>
+  __device__ __forceinline__ void write(const Store& store, const T (&items)[Rows]) const {
+#pragma unroll
+    for (int i = 0; i < Rows; ++i) in_strand(i) = items[i];
+    __syncwarp();
+    T moved[Rows][1];
+#pragma unroll
+    for (int i = 0; i < Rows; ++i) moved[i][0] = in_order(i);
+    store.template tile<false>(origin_ + lane_id(), valid_, moved);
+  }
+
+ private:
+  __device__ T& in_order(int i) const { return slots_[lane_id() + lane_id() / kRun + i * (kWarp + kWarp / kRun)]; }
+
+  __device__ T& in_strand(int i) const {
+    const u32 place = i < strand_.count ? offset_ + i * u32(strand_.step) : kItems + lane_id();
+    return slots_[place + place / kRun];
+  }
+
+  Slots& slots_;
+  Strand strand_;
+  u64 origin_;
+  u32 offset_;
+  int valid_;
 };
 
 template <int Threads, int Rows, class Load, class Above, class Op, class Store>
 __device__ __forceinline__ void scan_lines(const LineScanParams& params, Load load, Above above, Op op, Store store) {
   using T = typename Load::Item;
-  __shared__ Exchange<T, Rows> exchanges[Threads / kWarp];
+  __shared__ typename StagedStrands<T, Rows>::Slots slots[Threads / kWarp];
   const bool is_staged = params.staged_strands != 0;
   const u32 warp_strands = is_staged ? params.staged_strands : kWarp;
   const u64 warp_first = (u64(blockIdx.x) * (Threads / kWarp) + warp_id()) * warp_strands;
@@ -94,32 +142,16 @@ __device__ __forceinline__ void scan_lines(const LineScanParams& params, Load lo
   const u64 group = band - plane * groups;
   const int rest = lane_id() < lanes ? min(params.rows - group * Rows, u64(Rows + 1)) : 0;
   const int combined = rest - int(params.is_exclusive);
-  const Stride<u64> strand{(plane * params.rows + group * Rows) * params.columns + column, params.columns, min(rest, Rows)};
+  const Strand strand{(plane * params.rows + group * Rows) * params.columns + column, params.columns, min(rest, Rows)};
   const u64 place_above = params.rows_above ? (plane * params.rows_above + group) * params.columns + column : 0;
+  const StagedStrands<T, Rows> staged(slots[warp_id()], strand, lanes);
 
-  Stride<u64> moved = strand;
-  Stride<u32> by_strand{}, in_order{u32(lane_id()), kWarp, 0};
-  if (is_staged) {
-    const u64 origin = shuffle_from(strand.first, 0);
-    by_strand = {u32(strand.first - origin), u32(strand.step), strand.count};
-    const u32 span = shuffle_from(by_strand[strand.count - 1] + 1, lanes - 1);
-    in_order.count = (span + kWarp - 1 - lane_id()) / kWarp;
-    moved = {origin + lane_id(), kWarp, in_order.count};
-  }
-
-  T items[Rows];
-#pragma unroll
-  for (int i = 0; i < Rows; ++i) {
-    T item[1][1];
-    load.template tile<false>(moved[i], moved.count - i, item);
-    items[i] = item[0][0];
-  }
   const bool has_before = !params.stores_totals && rest > 0 && (group != 0 || params.has_init);
   const bool has_after = !params.stores_totals && combined >= Rows && !params.is_exclusive;
-  T before[1][1], after[1][1];
+  T before[1][1], after[1][1], items[Rows];
   above.template tile<false>(place_above, has_before, before);
   above.template tile<false>(place_above + params.columns, has_after, after);
-  if (is_staged) exchanges[warp_id()].trade(items, in_order, by_strand);
+  is_staged ? staged.read(load, items) : strand.read(load, items);
 
   if (params.stores_totals) {
     if (combined >= Rows) {
@@ -128,16 +160,10 @@ __device__ __forceinline__ void scan_lines(const LineScanParams& params, Load lo
     }
     return;
   }
-
   scan_strand(items, combined, before[0][0], has_before, op);
   items[Rows - 1] = after[0][0];
   if (params.is_exclusive) shift_in(before[0][0], items);
-  if (is_staged) exchanges[warp_id()].trade(items, by_strand, in_order);
-#pragma unroll
-  for (int i = 0; i < Rows; ++i) {
-    const T item[1][1] = {{items[i]}};
-    store.template tile<false>(moved[i], moved.count - i, item);
-  }
+  is_staged ? staged.write(store, items) : strand.write(store, items);
 }
 
 }  // namespace upsweep

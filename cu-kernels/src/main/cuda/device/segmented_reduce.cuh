@@ -26,6 +26,9 @@ struct SegmentedReduceParams {
   u64 ahead;
 };
 
+// A turn of short segments waits for its offsets and then for its items, so L2 is asked for both some turns before.
+constexpr int kSegmentsAhead = 3 * kWarp;
+
 // Called by a whole warp. The last segment whose place is at most `place`.
 __device__ __forceinline__ u64 find_segment(const Offsets& offsets, u64 segments, u64 length, u64 place) {
   u64 low = 0;
@@ -60,7 +63,10 @@ struct Share {
     const int lanes = max(u32(rest + InLane - 1) / InLane, 1u);
     const int end = warp_inclusive_sum(lanes);
     taken = min(count, __popc(warp_ballot(end <= kWarp)));
-    const u32 leaders = any_bits(end - lanes < kWarp ? 1u << (end - lanes) : 0) & lanes_up_to();
+    u32 leaders = end - lanes < kWarp ? 1u << (end - lanes) : 0;
+#pragma unroll
+    for (int distance = 1; distance < kWarp; distance *= 2) leaders |= shuffle_up(leaders, distance);
+    leaders &= lanes_up_to();
     segment = __popc(leaders) - 1;
     rank = lane_id() - (kWarp - 1 - __clz(leaders));
     first = shuffle_from(start, segment) + rank * InLane;
@@ -87,35 +93,29 @@ struct Share {
     }
     return total;
   }
-
- private:
-  static __device__ u32 any_bits(u32 bits) {
-#if __CUDA_ARCH__ >= 800
-    return __reduce_or_sync(kFullMask, bits);
-#else
-#pragma unroll
-    for (int mask = 1; mask < kWarp; mask *= 2) bits |= shuffle_xor(bits, mask);
-    return bits;
-#endif
-  }
 };
 
-// A turn of short segments waits for its offsets and then for its items, so L2 is asked for both some turns before.
-__device__ __forceinline__ void prefetch_offsets(const Offsets& offsets, u64 segment, u64 segments) {
-  if (offsets.starts && segment < segments) {
-    const char* address = static_cast<const char*>(offsets.starts) + segment * (offsets.is_narrow ? 4 : 8);
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-  }
+struct Segment {
+  u64 start;
+  u64 size;
+};
+
+// As two calls of Offsets::at, but in their own width, and with both loads in flight. It also prefetches later turns'.
+template <class Offset>
+__device__ __forceinline__ Segment load_segment(const void* starts, u64 segment, bool has_later, u64 length) {
+  const Offset* mine = static_cast<const Offset*>(starts) + segment;
+  const Offset limit = min(length, u64(~Offset(0)));
+  const Offset start = min(mine[0], limit);
+  const Offset end = min(mine[1], limit);
+  if (has_later) asm volatile("prefetch.global.L2 [%0];" ::"l"(mine + kSegmentsAhead));
+  return {start, max(end, start) - start};
 }
 
-// Called by a whole warp. Moves `fetched` on until it is at least `end`.
-template <int InLane, class Load>
-__device__ __forceinline__ void prefetch_items(const Load& load, u64& fetched, u64 end, u64 length) {
-#pragma unroll 1
-  for (; fetched < end; fetched += kWarp * InLane) {
-    const u64 first = fetched + lane_id() * InLane;
-    if (first < length) load.template prefetch<1>(first);
-  }
+__device__ __forceinline__ Segment segment_of(const Offsets& offsets, u64 segment, bool has_later, u64 length) {
+  if (offsets.is_narrow) return load_segment<u32>(offsets.starts, segment, has_later, length);
+  if (offsets.starts) return load_segment<u64>(offsets.starts, segment, has_later, length);
+  const u64 start = min(segment * offsets.step, length);
+  return {start, min(offsets.step, length - start)};
 }
 
 // Reduces some rows, and leaves the total of the piece's row r in lane r.
@@ -196,31 +196,36 @@ __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& par
   constexpr int kShort = kWarp * InLane;
   const u64 length = params.length.get();
   const u64 segments = params.offsets.segments.get();
-  const u64 window_first = (u64(blockIdx.x) * Tiling::kWarps + warp_id()) * params.window;
+  // A shuffle shows the compiler that the lanes go through the loop together.
+  const u64 window_first = (u64(blockIdx.x) * Tiling::kWarps + shuffle_from(warp_id(), 0)) * params.window;
   const u64 window_end = window_first + params.window;
   if (segments == 0 || window_first >= length + segments) return;
 
-  u64 fetched = 0;
+  const u64 first_segment = find_segment(params.offsets, segments, length, window_first);
+  const int ahead = params.ahead * kShort;
+  const auto prefetch = [&](u64 item) {
+    if (item < min(window_end - first_segment, length)) load.template prefetch<1>(item);
+  };
 #pragma unroll 1
-  for (u64 next = find_segment(params.offsets, segments, length, window_first); next < segments;) {
-    const u64 mine = next + lane_id();
-    const u64 start = params.offsets.at(min(mine, segments), length);
-    const u64 size = max(params.offsets.at(min(mine + 1, segments), length), start) - start;
-    const bool is_short = mine < segments && start + mine - window_first < params.window && size <= kShort;
+  for (int item = lane_id() * InLane; item < ahead; item += kShort) prefetch(window_first - first_segment + item);
+
+  // Each segment after the first has a place in the window.
+  const int most = min(segments - first_segment, params.window + 1);
+#pragma unroll 1
+  for (int next = 0; next < most;) {
+    const int mine = next + lane_id();
+    const u64 number = first_segment + min(mine, most - 1);
+    const auto [start, size] = segment_of(params.offsets, number, mine + kSegmentsAhead < most, length);
+    const bool is_short = mine < most && start + number - window_first < params.window && size <= kShort;
     const int shorts = __clz(__brev(warp_ballot(!is_short)));
-    const u64 first = shuffle_from(start, 0);
 
     T total;
-    u64 segment = next;
+    u64 segment = first_segment + next;
     bool finishes = false;
     bool is_empty = false;
     if (shorts > 0) {
-      if (params.ahead) {
-      prefetch_offsets(params.offsets, mine + 3 * kWarp, segments);
-      fetched = max(fetched, first);
-      prefetch_items<InLane>(load, fetched, min(first + params.ahead * kShort, window_end - next), length);
-      }
       const Share<InLane> share(start, int(size), shorts);
+      if (ahead) prefetch(share.first + ahead);
       total = share.reduce(load, op);
       segment += share.segment;
       finishes = share.leads();
@@ -228,6 +233,7 @@ __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& par
       next += share.taken;
     } else {
       // A window holds at most one piece of a segment.
+      const u64 first = shuffle_from(start, 0);
       const u64 place = first + segment;
       if (place >= window_end) return;
       const u64 its_size = shuffle_from(size, 0);

@@ -230,7 +230,7 @@ public sealed interface AlongAxis extends Primitive {
         init == null ? items.at(lines.firsts(1, 1)) : init.broadcast(Extent.of(lines.count()));
     if (lines.size() == 0) {
       return steps.evaluated(inits);
-    } else if (lines.inner() == 1) {
+    } else if (lines.inner() == 1 && lines.length() > Integer.getInteger("seg.trees", 0)) {
       Boundaries each = Segmentation.ofLength(lines.length()).boundaries(steps, items.extent());
       return steps.one(SegmentedReduction.within(each, items, inits, op));
     }
