@@ -97,6 +97,7 @@ public class FiniteContract extends Contract {
     assertFails(NdArray.copyOf(checked, a), expected);
     assertFails(Along.sum(checked, a, 0), expected);
     assertFails(Along.sum(checked, a, 1), expected);
+    assertFails(Along.inclusiveScan(checked, a, 0, Ops.sum()), expected);
   }
 
   @Test
