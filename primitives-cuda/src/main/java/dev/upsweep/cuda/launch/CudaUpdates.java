@@ -70,7 +70,7 @@ final class CudaUpdates {
     if (targets.isEmpty()) {
       return false;
     }
-    Program items = Stager.fit(gpu, program, length);
+    Program items = Stager.shorten(gpu, program, length);
     List<Widened> widened = new ArrayList<>(0);
     for (Deferrals.Target target : targets) {
       long size = action.captured().get(target.slot()).constantSize();
@@ -109,7 +109,7 @@ final class CudaUpdates {
     long waves =
         Math.max(
             (length.bound() - 1) / (resident * MOST_BLOCK_ITEMS) + 1,
-            CudaTransform.loops(action) ? LOOPING_WAVES : 1);
+            Weights.loops(action) ? LOOPING_WAVES : 1);
     long tiles = tiling.tiles(length);
     long turns = (tiles - 1) / (resident * waves) + 1;
     long[] parameters = TransformParams.STRUCT.blank();
