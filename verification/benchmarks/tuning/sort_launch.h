@@ -1,4 +1,4 @@
-// Loads the rows of a kernel table and launches them as RadixSort does, with the rows given.
+// Loads the rows of a kernel table and launches them as RadixSort does for one segment, with the rows given.
 #pragma once
 
 #include <algorithm>
@@ -39,6 +39,7 @@ inline std::vector<Row> load_rows(const std::string& table, const std::string& c
           row.items >> row.blocks >> row.window >> row.bins >> row.run >> row.prefetch >> row.shared)) {
       continue;
     }
+    if (row.stage == "bound") continue;
     cudaLibrary_t library;
     const std::string file = cubins + "/" + row.name + ".cubin";
     require(cudaLibraryLoadFromFile(&library, file.c_str(), 0, 0, 0, 0, 0, 0));
@@ -106,7 +107,7 @@ struct Sorter {
                  {field(in.keys), field(in.payload), field(out.keys), field(out.payload),
                   spare_keys, spare_payload, count, floating, flip, control + bins_at,
                   control + passes_at, control + counters_at, control + finish_at,
-                  finish ? finish->tile() : 0});
+                  finish ? finish->tile() : 0, 0, 1});
     for (uint64_t place = 0; place < places; ++place) {
       for (uint64_t index = 0; index < portions; ++index) {
         const uint64_t first = index * portion;
@@ -116,13 +117,13 @@ struct Sorter {
         sweep->launch(ceil_div(size, tile),
                       {control + passes_at + place * 48, place, floating, first, size,
                        bins, bins + places * 2048,
-                       control + first / tile * 1024, control + counters_at + (launch + 1) * 4});
+                       control + first / tile * 1024, control + counters_at + (launch + 1) * 4, 0, 1});
       }
     }
     if (!finish) return nullptr;
     const std::vector<uint64_t> fields{field(out.keys), field(out.payload), spare_keys, spare_payload,
                                        count, floating, flip, payload_bytes, control + finish_at,
-                                       window_items, control + groups_at, control + long_windows_at};
+                                       window_items, control + groups_at, control + long_windows_at, 0, 1};
     cut->launch(ceil_div(2 * windows, cut->threads), fields);
     finish->launch(windows, fields);
     overflow->launch(std::min(windows, multiprocessors * overflow->blocks), fields);

@@ -22,7 +22,7 @@ sweep_candidates() {
     for shape in $shapes; do for window in 2 4; do for prefetch in 0 32; do
       IFS=, read -r threads items blocks <<<"$shape"
       echo "sweep_k${key}_p${payload}_${threads}x${items}x${blocks}_w${window}_f$prefetch precompiled sweep" \
-        "$key $payload $threads $items $blocks $window 0 0 $prefetch $((threads * (32 + items * widest) + 2624))"
+        "$key $payload $threads $items $blocks $window 0 0 $prefetch $((threads * (32 + items * widest) + 2656))"
     done; done; done
   done; done
 }

@@ -4,11 +4,11 @@
 
 using namespace upsweep;
 
-#define UPSWEEP_KERNEL(name, threads, ...)                                                     \
+#define UPSWEEP_KERNEL(name, threads, steps, ...)                                              \
   extern "C" __global__ void __launch_bounds__(threads) name(const Gated<SearchParams> call) { \
     if (call.gate.is_shut()) return;                                                           \
     const auto& params = call.params;                                                          \
     using Parts = __VA_ARGS__;                                                                 \
-    search_needles(params, Parts::Load(params.operands), Parts::Other(params.operands),        \
-                   Parts::Store(params.operands));                                             \
+    search_needles<steps>(params, Parts::Load(params.operands), Parts::Other(params.operands), \
+                          Parts::Store(params.operands));                                      \
   }

@@ -1,6 +1,7 @@
 // The stable radix sort. An input that fits one block takes one `block` kernel. Any other takes a `plan` kernel and
 // then a `sweep` for each byte of the key. A long one also takes `cut`, `finish` and `overflow`, which let the plan
-// leave out the low bytes' sweeps. sort.kernels lists the instances, and docs/sorting.md explains the method.
+// leave out the low bytes' sweeps. With segments, `bound` comes first. sort.kernels lists the instances, and
+// docs/sorting.md explains the method.
 #include "access/gate.cuh"
 #include "block/radix_block_sort.cuh"
 #include "device/radix_finish.cuh"
@@ -27,6 +28,7 @@ struct SortTuning {
 
 namespace sort_params {
 using block = BlockSortParams;
+using bound = BoundParams;
 using plan = PlanParams;
 using sweep = SweepParams;
 using cut = FinishParams;

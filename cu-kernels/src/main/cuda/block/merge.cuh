@@ -39,22 +39,37 @@ __device__ __forceinline__ Index merge_path(A a, Index a_count, B b, Index b_cou
   return low;
 }
 
-// Called by a whole warp. The same by `width` lanes that probe evenly along the path: more loads, but fewer waits for
-// them. All the warp's searches vote together, which keeps their loads in step.
-template <class A, class B, class Order>
-__device__ __forceinline__ i64 merge_path_in_warp(A a, i64 a_count, B b, i64 b_count, i64 diagonal, int width,
-                                                  Order precedes) {
-  i64 low = max(diagonal - b_count, i64(0));
+// Called by a whole warp. The first index from `low` that fails a test, or `high`, by `width` lanes that probe evenly:
+// more loads, but fewer waits for them. All the warp's searches vote together, which keeps their loads in step.
+template <class Test>
+__device__ __forceinline__ i64 first_failing_in_warp(i64 low, i64 high, int width, Test passes) {
 #pragma unroll 1
-  for (i64 high = min(diagonal, a_count); warp_any(low < high);) {
+  while (warp_any(low < high)) {
     const bool is_open = low < high;
     const auto probe = [low, range = high - low, width](int lane) { return low + ((2 * lane + 1) * range >> __ffs(width)); };
-    const i64 mine = probe(lane_id(width));
-    const int passed = __popc(warp_ballot(is_open && !precedes(b(diagonal - 1 - mine), a(mine))) & member_mask(width));
+    const int passed = __popc(warp_ballot(is_open && passes(probe(lane_id(width)))) & member_mask(width));
     if (is_open && passed < width) high = probe(passed);
     if (passed > 0) low = probe(passed - 1) + 1;
   }
   return low;
+}
+
+// The merge path by such lanes. Searches on diagonals that are multiples of a `Step` can share most of their probes, and
+// find them in the cache, if they first keep to multiples of it.
+template <int Step = 0, class A, class B, class Order>
+__device__ __forceinline__ i64 merge_path_in_warp(A a, i64 a_count, B b, i64 b_count, i64 diagonal, int width,
+                                                  Order precedes) {
+  const auto takes_a = [&](i64 i) { return !precedes(b(diagonal - 1 - i), a(i)); };
+  i64 low = max(diagonal - b_count, i64(0));
+  i64 high = min(diagonal, a_count);
+  if constexpr (Step != 0) {
+    if (width == 1) {
+      const i64 steps = first_failing_in_warp(low / Step, high / Step, 1, [&](i64 k) { return takes_a(k * Step + Step - 1); });
+      low = max(low, steps * Step);
+      high = min(high, steps * Step + Step - 1);
+    }
+  }
+  return first_failing_in_warp(low, high, width, takes_a);
 }
 
 template <class T>
@@ -81,15 +96,26 @@ struct MergeTile {
   T slots[Tiling::kCapacity + kItems];
   u16 starts[Tiling::kThreads];
 
-  // Sets each slot to source(its number).
-  template <class Source>
-  __device__ __forceinline__ void fill(Source source) {
-    T items[kItems];
+  // Fills the slots from a run of a, and then one of b. Most warps have only one of them to read.
+  template <class A, class B>
+  __device__ __forceinline__ void load_both(const A& a, u64 a_first, int a_count, const B& b, u64 b_first, int count) {
+    const int part = warp_id() * kWarp * kItems;
+    const int mine = part + lane_id();
+    T items[kItems][1];
+    if (part + kWarp * kItems <= a_count) {
+      a.template tile<true>(a_first + mine, kWarp * kItems, items);
+    } else if (part >= a_count && part + kWarp * kItems <= count) {
+      b.template tile<true>(b_first + (mine - a_count), kWarp * kItems, items);
+    } else {
 #pragma unroll
-    for (int i = 0; i < kItems; ++i) items[i] = source(i * Tiling::kThreads + int(threadIdx.x));
+      for (int i = 0; i < kItems; ++i) {
+        const int slot = min(mine + i * kWarp, count - 1);
+        items[i][0] = slot < a_count ? a.one(a_first + slot) : b.one(b_first - a_count + slot);
+      }
+    }
 #pragma unroll
-    for (int i = 0; i < kItems; ++i) slots[i * Tiling::kThreads + threadIdx.x] = items[i];
-    if (threadIdx.x < kItems) slots[Tiling::kCapacity + threadIdx.x] = items[0];
+    for (int i = 0; i < kItems; ++i) slots[mine + i * kWarp] = items[i][0];
+    if (threadIdx.x < kItems) slots[Tiling::kCapacity + threadIdx.x] = items[0][0];
   }
 
   // The same from consecutive items, whose addresses cost nothing to work out.

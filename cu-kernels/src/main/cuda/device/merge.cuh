@@ -140,12 +140,14 @@ __device__ __forceinline__ void merge_tiles(const MergeParams& params, A a, B b,
   __shared__ MergeTile<Tiling, T> shared;
   const i64 a_length = params.a.get();
   const i64 b_length = params.b.get();
-  const u32 tiles = tile_count<Tiling>(a_length + b_length);
+  // Only sets need room for cuts to move.
+  constexpr int kSize = Sets ? Tiling::kItems : Tiling::kCapacity;
+  const u32 tiles = max(u32((a_length + b_length + kSize - 1) / u64(kSize)), 1u);
   const auto find_cut = [&](i64 tile, int lanes) {
     const auto as = [&](i64 i) { return a.one(i); };
     const auto bs = [&](i64 i) { return b.one(i); };
-    const i64 diagonal = min(tile * Tiling::kItems, a_length + b_length);
-    const i64 taken = merge_path_in_warp(as, a_length, bs, b_length, diagonal, lanes, precedes);
+    const i64 diagonal = min(tile * kSize, a_length + b_length);
+    const i64 taken = merge_path_in_warp<kSize>(as, a_length, bs, b_length, diagonal, lanes, precedes);
     return balance_cut<Sets>(as, bs, b_length, diagonal, taken, precedes);
   };
   if (const int lanes = params.cut_lanes; lanes != 0) {
@@ -177,12 +179,7 @@ __device__ __forceinline__ void merge_tiles(const MergeParams& params, A a, B b,
   const int count = int(to.a + to.b - from.a - from.b);
   // Only unsorted inputs need the clamp.
   const int a_count = int(min(max(to.a - from.a, i64(0)), i64(count)));
-  if (count > 0) {
-    shared.fill([&](int slot) {
-      const int i = min(slot, count - 1);
-      return i < a_count ? a.one(from.a + i) : b.one(from.b - a_count + i);
-    });
-  }
+  if (count > 0) shared.load_both(a, from.a, a_count, b, from.b, count);
 
   u64 end;
   if constexpr (Sets) {

@@ -31,9 +31,9 @@ class BinStatuses {
   }
 
  public:
-  // `words` is [tile][bin], and this thread's index is its bin.
-  __device__ BinStatuses(u32* words, u32 tile, u32 earlier_sweeps)
-      : mine(words + tile * kBins + threadIdx.x), tile(tile), inversion(earlier_sweeps << 31) {}
+  // `words` is [slot][bin], and this thread's index is its bin. `tile` counts from the start of the segment.
+  __device__ BinStatuses(u32* words, u32 slot, u32 tile, u32 earlier_sweeps)
+      : mine(words + slot * kBins + threadIdx.x), tile(tile), inversion(earlier_sweeps << 31) {}
 
   __device__ void publish(u32 size) const { store(size | (tile == 0 ? kThroughTile : kTileOnly)); }
 

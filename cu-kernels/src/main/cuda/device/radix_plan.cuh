@@ -7,6 +7,8 @@
 #include "block/radix_interpolate.cuh"
 #include "block/radix_rank.cuh"
 #include "device/radix_sample.cuh"
+#include "device/radix_segments.cuh"
+#include "device/radix_tile.cuh"
 
 namespace upsweep {
 
@@ -40,11 +42,12 @@ struct PlanParams {
   u64 count;
   u64 floating;
   u64 flip;
-  u64* bins;             // [place][bin], zeroed; ends as the output index at which each bin starts
+  u64* bins;             // [segment][place][bin], zeroed; ends as the output index at which each bin starts
   Pass* passes;          // [place], zeroed
   u32* finished_blocks;  // zeroed
   FinishPlan* finish;    // zeroed
   u64 group_capacity;    // the most items that a block can finish; 0 if no finish is queued
+  SortSegments segments;
 };
 
 // Each lane counts in a column, and so a bank, of its own: no distribution of keys makes two lanes
@@ -53,7 +56,7 @@ struct PlanParams {
 using DigitColumns = u32[kBins][kWarp];
 
 template <class Tuning, class Encoding>
-__device__ void count_digits(const PlanParams& params, DigitColumns& columns) {
+__device__ void count_digits(const void* keys, u64 first, u64 end, DigitColumns& columns) {
   using Key = typename Tuning::Key;
   constexpr u32 kPlaces = sizeof(Key);
   const auto count_key = [&](Key key) {
@@ -65,18 +68,14 @@ __device__ void count_digits(const PlanParams& params, DigitColumns& columns) {
     }
   };
 
-  const Key* keys = static_cast<const Key*>(params.in.keys);
-  const u64 tiles = params.count / Tuning::kTile;
-  for (u64 tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
-    const Key* mine = keys + tile * Tuning::kTile + threadIdx.x;
-    Key items[Tuning::kItems];
-#pragma unroll
-    for (int i = 0; i < Tuning::kItems; ++i) items[i] = __ldg(mine + i * Tuning::kThreads);
-#pragma unroll
-    for (int i = 0; i < Tuning::kItems; ++i) count_key(items[i]);
+#pragma unroll 1
+  for (; first < end; first += Tuning::kTile) {
+    const SortTile<Tuning> tile{first, u32(min(end - first, u64{Tuning::kTile}))};
+    const Key* mine = static_cast<const Key*>(keys) + first + threadIdx.x;
+    Key items[Tuning::kItems] = {};
+    tile.for_each_in_stripe([&](int i, u32 offset) { items[i] = __ldg(mine + offset); });
+    tile.for_each_in_stripe([&](int i, u32) { count_key(items[i]); });
   }
-  const u64 rest = tiles * Tuning::kTile + blockIdx.x * Tuning::kThreads + threadIdx.x;
-  for (u64 i = rest; i < params.count; i += gridDim.x * Tuning::kThreads) count_key(keys[i]);
 }
 
 template <class Tuning>
@@ -108,7 +107,7 @@ __device__ inline bool finishes_last(u32* finished_blocks) {
 
 // One warp turns a place's bin sizes into bin starts, and returns the largest size.
 template <class Count>
-__device__ Count scan_bins(volatile Count* bins, u32 flip) {
+__device__ Count scan_bins(volatile Count* bins, u32 flip, Count origin = 0) {
   constexpr int kBinsPerLane = kBins / kWarp;
   const u32 first = lane_id() * kBinsPerLane;
   Count sizes[kBinsPerLane];
@@ -120,7 +119,7 @@ __device__ Count scan_bins(volatile Count* bins, u32 flip) {
     total += sizes[i];
     largest = max(largest, sizes[i]);
   }
-  Count start = warp_inclusive_sum(total) - total;
+  Count start = origin + warp_inclusive_sum(total) - total;
 #pragma unroll
   for (int i = 0; i < kBinsPerLane; ++i) {
     bins[(first + i) ^ flip] = start;
@@ -143,7 +142,7 @@ __device__ u32 choose_low_places(const PlanParams& params, const u64 (&largest_b
   const u32 fewest_saved = __ldcg(&params.finish->crowded) ? 3 : 2;
   bool bounded = false;
   for (u32 low = Places - 1; __popc(varying & ((1 << low) - 1)) >= fewest_saved; --low) {
-    bounded |= largest_bins[low] <= longest_allowed;
+    bounded |= (varying >> low & 1) && largest_bins[low] <= longest_allowed;
     if (bounded && (fitting >> low & 1)) return low;
   }
   return 0;
@@ -154,10 +153,8 @@ __device__ u32 choose_low_places(const PlanParams& params, const u64 (&largest_b
 // that needs no sweep and is not yet in the output. Either way some place is idle, and it copies.
 // A finish reads from either buffer, so then the moves just start with the spare.
 template <int Places>
-__device__ void plan_passes(const PlanParams& params, const u64 (&largest_bins)[Places]) {
+__device__ void plan_passes(const PlanParams& params, const u64 (&largest_bins)[Places], u32 varying) {
   static_assert(Places % 2 == 0);
-  u32 varying = 0;
-  for (int place = 0; place < Places; ++place) varying |= u32(largest_bins[place] != params.count) << place;
   const u32 low_places = choose_low_places(params, largest_bins, varying);
   const u32 swept = varying >> low_places << low_places;
   const u32 sweeps = __popc(swept);
@@ -193,13 +190,13 @@ struct PlanStorage {
     DigitColumns columns;
   };
   u64 largest_bins[sizeof(typename Tuning::Key)];
+  u32 varying;  // a bit for each place that varies within some segment
 };
 
 template <class Tuning>
 __device__ void sort_plan(const PlanParams& params, PlanStorage<Tuning>& shared) {
   using Key = typename Tuning::Key;
   constexpr int kPlaces = sizeof(Key);
-  static_assert(Tuning::kThreads >= kPlaces * kWarp);
 
   // The last blocks, which have the fewest keys to count, each try one number of low places.
   const u32 low_places = gridDim.x - blockIdx.x;
@@ -214,28 +211,46 @@ __device__ void sort_plan(const PlanParams& params, PlanStorage<Tuning>& shared)
     }
   }
 
-  // Count this block's share of the keys.
-  for (u32 bin = warp_id(); bin < kBins; bin += Tuning::kThreads / kWarp) {
-    shared.columns[bin][lane_id()] = 0;
+  // Count this block's share of the keys, a segment at a time.
+  const SortSegments segments = params.segments;
+  const u64 share = u64(u32((params.count - 1) / Tuning::kTile) / gridDim.x + 1) * Tuning::kTile;
+  const u64 share_end = min((blockIdx.x + 1) * share, params.count);
+#pragma unroll 1
+  for (u64 first = blockIdx.x * share; first < share_end;) {
+    const u32 segment = segments.last_where([&](u32, u32 start) { return start <= first; });
+    const u64 end = min(share_end, segments.start(segment + 1, params.count));
+    for (u32 bin = warp_id(); bin < kBins; bin += Tuning::kThreads / kWarp) {
+      shared.columns[bin][lane_id()] = 0;
+    }
+    __syncthreads();
+    if (params.floating) {
+      count_digits<Tuning, FloatEncoding>(params.in.keys, first, end, shared.columns);
+    } else {
+      count_digits<Tuning, IntegerEncoding>(params.in.keys, first, end, shared.columns);
+    }
+    __syncthreads();
+    add_to_bins<Tuning>(shared.columns, params.bins + segment * kPlaces * kBins);
+    __syncthreads();
+    first = end;
   }
-  __syncthreads();
-  if (params.floating) {
-    count_digits<Tuning, FloatEncoding>(params, shared.columns);
-  } else {
-    count_digits<Tuning, IntegerEncoding>(params, shared.columns);
-  }
-  __syncthreads();
-  add_to_bins<Tuning>(shared.columns, params.bins);
+  if (threadIdx.x < kPlaces) shared.largest_bins[threadIdx.x] = 0;
+  if (threadIdx.x == 0) shared.varying = 0;
   if (!finishes_last(params.finished_blocks)) return;
 
-  // Place the bins, a warp to a place, and route the passes.
-  const u32 place = warp_id();
-  if (place < kPlaces) {
-    const u64 largest = scan_bins(params.bins + place * kBins, digit_at(params.flip, place));
-    if (lane_id() == 0) shared.largest_bins[place] = largest;
+  // Place the bins, a warp to a place of a segment, and route the passes.
+#pragma unroll 1
+  for (u32 set = warp_id(); set < segments.count * kPlaces; set += Tuning::kThreads / kWarp) {
+    const u32 place = set % kPlaces;
+    const u64 start = segments.start(set / kPlaces, params.count);
+    const u64 length = segments.start(set / kPlaces + 1, params.count) - start;
+    const u64 largest = scan_bins(params.bins + set * kBins, digit_at(params.flip, place), start);
+    if (lane_id() == 0) {
+      atomicMax(&shared.largest_bins[place], largest);
+      atomicOr(&shared.varying, u32(largest != length) << place);
+    }
   }
   __syncthreads();
-  if (threadIdx.x == 0) plan_passes(params, shared.largest_bins);
+  if (threadIdx.x == 0) plan_passes(params, shared.largest_bins, shared.varying);
 }
 
 }  // namespace upsweep

@@ -18,10 +18,11 @@ struct SweepParams {
   u64 floating;
   u64 first;              // of the portion
   u64 count;              // in the portion
-  const u64* bin_starts;  // where this portion's items of each bin go
+  const u64* bin_starts;  // where this portion's items of each bin go; each segment has a set for every place
   u64* next_bin_starts;   // the same for the next portion, written by the last tile
-  u32* statuses;          // [tile][bin], zeroed before the first pass
+  u32* statuses;          // [slot][bin], zeroed before the first pass
   u32* next_tile;         // zeroed
+  SortSegments segments;  // several only if there is one portion
 };
 
 template <class Tuning>
@@ -34,20 +35,26 @@ struct SweepStorage {
     typename Tuning::Payload payload[Tuning::kTile];
   };
   u32 claimed;  // the number of the block's piece of work, below 2^31
+  u32 segment;
+  u32 number;  // of the tile in its segment
+  SortTile<Tuning> tile;
 };
 
+// The tile that starts so far into the portion.
 template <class Tuning>
-__device__ SortTile<Tuning> tile_of(const SweepParams& params, u32 number) {
-  const u32 offset = number * Tuning::kTile;
+__device__ SortTile<Tuning> tile_at(const SweepParams& params, u32 offset) {
   return {params.first + offset, min(u32(params.count) - offset, u32{Tuning::kTile})};
 }
 
-// Tells a tile where its bins go, from the tiles before it in the launch.
+// Tells a tile where its bins go, from the tiles before it in its segment. Registers are scarce, so it reads the tile's
+// place from shared memory each time.
 template <class Tuning>
 struct LookBackBins {
+  using Key = typename Tuning::Key;
+
   const SweepParams& params;
   const Pass& pass;
-  u32 number;
+  const SweepStorage<Tuning>& shared;
 
   template <class T>
   __device__ static T load(const T* item) {
@@ -55,19 +62,22 @@ struct LookBackBins {
   }
 
   __device__ void prefetch() const {
-    if (Tuning::kPrefetchTiles != 0 && number + Tuning::kPrefetchTiles < gridDim.x) {
-      tile_of<Tuning>(params, number + Tuning::kPrefetchTiles).template prefetch<typename Tuning::Key>(pass.from.keys);
+    const u32 ahead = u32(shared.tile.first - params.first) + Tuning::kPrefetchTiles * Tuning::kTile;
+    if (Tuning::kPrefetchTiles != 0 && ahead < u32(params.count)) {
+      tile_at<Tuning>(params, ahead).template prefetch<Key>(pass.from.keys);
     }
   }
 
-  __device__ BinStatuses statuses() const { return {params.statuses, number, pass.earlier_sweeps}; }
+  __device__ BinStatuses statuses() const {
+    return {params.statuses, shared.claimed, shared.number, pass.earlier_sweeps};
+  }
 
   __device__ void publish(u32 bin_size) const { statuses().publish(bin_size); }
 
   __device__ u64 place(u32 bin_size) const {
-    const u64 portion_start = __ldg(params.bin_starts + threadIdx.x);
+    const u64 portion_start = __ldg(params.bin_starts + shared.segment * u32(sizeof(Key) * kBins) + threadIdx.x);
     const u64 start = portion_start + statuses().template look_back<Tuning::kWindow>(bin_size);
-    if (number == gridDim.x - 1) params.next_bin_starts[threadIdx.x] = start + bin_size;
+    if (shared.claimed == gridDim.x - 1) params.next_bin_starts[threadIdx.x] = start + bin_size;
     return start;
   }
 };
@@ -182,14 +192,26 @@ template <class Tuning>
 __device__ void sort_sweep(const SweepParams& params, SweepStorage<Tuning>& shared) {
   const Pass pass = *params.pass;
   if (pass.action == PassAction::kSkip) return;
-  if (pass.action == PassAction::kCopy) return tile_of<Tuning>(params, blockIdx.x).copy(pass.from, pass.to);
+  if (pass.action == PassAction::kCopy) {
+    const u32 offset = blockIdx.x * Tuning::kTile;
+    if (offset < params.count) tile_at<Tuning>(params, offset).copy(pass.from, pass.to);
+    return;
+  }
 
   // Tiles are claimed in order, so a tile waits only for blocks that are already running.
-  if (threadIdx.x == 0) shared.claimed = atomicAdd(params.next_tile, 1);
+  if (threadIdx.x == 0) {
+    const u32 slot = atomicAdd(params.next_tile, 1);
+    const Piece piece = params.segments.piece(slot, Tuning::kTile, u32(params.count));
+    shared.claimed = slot;
+    shared.segment = piece.segment;
+    shared.number = piece.number;
+    shared.tile = {params.first + piece.first, piece.size};
+  }
   shared.ranker.clear();
   __syncthreads();
-  LookBackBins<Tuning> bins{params, pass, shared.claimed};
-  const SortTile<Tuning> tile = tile_of<Tuning>(params, bins.number);
+  const SortTile<Tuning>& tile = shared.tile;
+  if (tile.size == 0) return;
+  LookBackBins<Tuning> bins{params, pass, shared};
   if (params.floating) {
     sweep_tile<Tuning, FloatEncoding>(pass.from, pass.to, tile, params.place, bins, shared);
   } else {

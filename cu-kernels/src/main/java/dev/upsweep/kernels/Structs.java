@@ -179,6 +179,9 @@ public final class Structs {
     Field<Length> NEEDLES = STRUCT.field("needles", Length.STRUCT);
     Field<Length> SORTED = STRUCT.field("sorted", Length.STRUCT);
     int IS_UPPER = STRUCT.word("is_upper");
+    int TREE = STRUCT.word("tree");
+    int TIERS = STRUCT.word("tiers");
+    int BUILDS = STRUCT.word("builds");
   }
 
   /** In device/segmented_reduce.cuh. */
@@ -228,6 +231,21 @@ public final class Structs {
     int PAYLOAD_BYTES = STRUCT.word("payload_bytes");
   }
 
+  /** In device/radix_segments.cuh. */
+  public interface SortSegments {
+    Struct<SortSegments> STRUCT = Struct.nested(SortSegments.class);
+    int STARTS = STRUCT.word("starts");
+    int COUNT = STRUCT.word("count");
+  }
+
+  /** In device/radix_segments.cuh. */
+  public interface BoundParams {
+    Struct<BoundParams> STRUCT = Struct.takenBy("sort", BoundParams.class);
+    Field<Offsets> OFFSETS = STRUCT.field("offsets", Offsets.STRUCT);
+    int COUNT = STRUCT.word("count");
+    Field<SortSegments> SEGMENTS = STRUCT.field("segments", SortSegments.STRUCT);
+  }
+
   /** In device/radix_plan.cuh. */
   public interface PlanParams {
     Struct<PlanParams> STRUCT = Struct.takenBy("sort", PlanParams.class);
@@ -242,6 +260,7 @@ public final class Structs {
     int FINISHED_BLOCKS = STRUCT.word("finished_blocks");
     int FINISH = STRUCT.word("finish");
     int GROUP_CAPACITY = STRUCT.word("group_capacity");
+    Field<SortSegments> SEGMENTS = STRUCT.field("segments", SortSegments.STRUCT);
   }
 
   /** In device/radix_sweep.cuh. */
@@ -256,6 +275,7 @@ public final class Structs {
     int NEXT_BIN_STARTS = STRUCT.word("next_bin_starts");
     int STATUSES = STRUCT.word("statuses");
     int NEXT_TILE = STRUCT.word("next_tile");
+    Field<SortSegments> SEGMENTS = STRUCT.field("segments", SortSegments.STRUCT);
   }
 
   /** In device/radix_finish.cuh. */
@@ -271,6 +291,7 @@ public final class Structs {
     int WINDOW_ITEMS = STRUCT.word("window_items");
     int LAST_GROUPS = STRUCT.word("last_groups");
     int LONG_WINDOWS = STRUCT.word("long_windows");
+    Field<SortSegments> SEGMENTS = STRUCT.field("segments", SortSegments.STRUCT);
   }
 
   /** In device/transform.cuh. */

@@ -91,6 +91,11 @@ public record Boundaries(Extent segments, Node given, long period) {
         : steps.evaluated(byStretches(steps, offsets, indices));
   }
 
+  /** The same as a view, which takes little memory however many the items are. */
+  Node numbersByStretches(Composition steps, Extent items) {
+    return byStretches(steps, steps.resident(given), Node.indices(items));
+  }
+
   /** How many segments end no later than each index. */
   private Node endedBy(Composition steps, Node offsets, Node indices) {
     Node ends = offsets.reindexed(1, 1, segments);

@@ -59,6 +59,11 @@ final class PackedSort {
   private static List<Node> sorted(
       Composition steps, Node keys, boolean keepsKeys, List<Node> carried, Ordering order) {
     boolean packsKeys = !isWord(steps.device(), List.of(keys));
+    int keyBits = bits(List.of(keys));
+    if (carried.isEmpty() && CountingSort.suits(keyBits, keys.extent())) {
+      Node words = packed(List.of(keys));
+      return unpacked(CountingSort.sorted(steps, words, keyBits, order.descending()), List.of(keys));
+    }
     boolean packsValues = !isWord(steps.device(), carried);
     List<Node> words = new ArrayList<>(packsValues ? List.of(packed(carried)) : carried);
     words.add(0, packsKeys ? SortKey.joined(List.of(keys), i -> false) : keys);

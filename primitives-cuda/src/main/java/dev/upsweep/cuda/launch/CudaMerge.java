@@ -52,7 +52,8 @@ final class CudaMerge {
 
     OpenKernel kernel =
         compared.kernel(gpu, KERNELS, isPlain ? "merge" : "sets", a, b, command.order(), null);
-    long tiles = Tiling.tiles(bound, Compared.tileItems(kernel.spec()));
+    int capacity = kernel.spec().number("threads") * kernel.spec().number("items");
+    long tiles = Tiling.tiles(bound, isPlain ? capacity : Compared.tileItems(kernel.spec()));
     boolean cutsItself =
         isPlain
             && tiles <= (long) gpu.multiprocessors() * kernel.spec().number("blocks") * WAVES_UNCUT;

@@ -52,6 +52,10 @@ final class CudaMergeSort {
     if (count == 0) {
       return;
     }
+    if (command.segments() != null && LongSegments.suit(command, command.segments())) {
+      LongSegments.sort(gpu, command, command.segments());
+      return;
+    }
     Program items = Stager.fit(gpu, command.items(), length);
     Compared compared = Compared.themselves(items, command.out());
     if (Compared.isWide(items)) {

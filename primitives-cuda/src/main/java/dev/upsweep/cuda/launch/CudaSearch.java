@@ -16,6 +16,15 @@ import java.util.List;
 final class CudaSearch {
   private static final KernelFamily KERNELS = KernelCatalog.family("search");
 
+  /** With fewer items the caches hold the probes anyway, and fewer needles do not repay a launch. */
+  private static final long LEAST_FOR_A_TREE = 1 << 18;
+
+  /** Each key of the tree costs a probe, which so many needles then share. */
+  private static final long NEEDLES_A_KEY = 4;
+
+  /** The tree stays in the L2 cache. */
+  private static final long MOST_TREE_BYTES = 16 << 20;
+
   private CudaSearch() {}
 
   static void run(Gpu gpu, Command.Search command) {
@@ -27,14 +36,29 @@ final class CudaSearch {
     Items.Form form = command.descending() ? Items.Form.DESCENDING_KEY : Items.Form.ASCENDING_KEY;
     Items needles = new Items(Stager.fit(gpu, command.needles(), length), form);
     Items sorted = new Items(Stager.fit(gpu, command.sorted(), sortedLength), form);
-    KernelSpec spec = KERNELS.get("search_w" + WordLayout.width(sorted.program().outputTypes()));
+    int width = WordLayout.width(sorted.program().outputTypes());
+    KernelSpec spec = KERNELS.get("search_w" + width + System.getProperty("x.row", ""));
+    OpenKernel kernel =
+        new OpenKernel(spec, needles, sorted, null, List.of(Storage.I64), List.of(command.out()));
+    int threads = spec.number("threads");
     long[] parameters = SearchParams.STRUCT.blank();
     Parameters.set(parameters, SearchParams.NEEDLES, length);
     Parameters.set(parameters, SearchParams.SORTED, sortedLength);
     parameters[SearchParams.IS_UPPER] = command.upper() ? 1 : 0;
-    gpu.launch(
-        new OpenKernel(spec, needles, sorted, null, List.of(Storage.I64), List.of(command.out())),
-        Tiling.tiles(length.bound(), spec.number("threads")),
-        parameters);
+    long fewer = Math.min(length.bound(), sortedLength.bound());
+    // A function could fail on an item that no needle leads to.
+    if (fewer >= Long.getLong("x.least", LEAST_FOR_A_TREE) && Plain.columns(sorted.program()) != null) {
+      int steps = spec.number("steps");
+      long keyBytes = (long) width * Integer.BYTES;
+      long keys = Math.min(fewer / NEEDLES_A_KEY, MOST_TREE_BYTES / keyBytes);
+      int tiers = Integer.getInteger("x.depth", Long.numberOfTrailingZeros(Long.highestOneBit(keys))) / steps;
+      long slots = 2L << (tiers * steps);
+      parameters[SearchParams.TREE] = gpu.scratch(slots * keyBytes);
+      parameters[SearchParams.TIERS] = tiers;
+      parameters[SearchParams.BUILDS] = 1;
+      gpu.launch(kernel, Tiling.tiles(slots, threads), parameters);
+      parameters[SearchParams.BUILDS] = 0;
+    }
+    gpu.launch(kernel, Tiling.tiles(length.bound(), threads), parameters);
   }
 }

@@ -2,6 +2,7 @@ package dev.upsweep.cuda.launch;
 
 import dev.upsweep.cuda.sort.KeyType;
 import dev.upsweep.cuda.sort.RadixSort;
+import dev.upsweep.cuda.sort.RadixSort.Segments;
 import dev.upsweep.cuda.splice.Items;
 import dev.upsweep.cuda.splice.WordLayout;
 import dev.upsweep.spi.Column;
@@ -25,20 +26,26 @@ final class CudaSort {
   private final Command.Sort command;
   private final long count;
   private final Length length;
+  private final Segments segments;
 
-  private CudaSort(Gpu gpu, Command.Sort command) {
+  private CudaSort(Gpu gpu, Command.Sort command, Segments segments) {
     this.gpu = gpu;
     this.command = command;
+    this.segments = segments;
     count = command.count();
     length = new Length(count, null);
   }
 
   static void run(Gpu gpu, Command.Sort command) {
+    run(gpu, command, Segments.WHOLE);
+  }
+
+  static void run(Gpu gpu, Command.Sort command, Segments segments) {
     if (command.count() == 0) {
       return;
     }
     Program values = command.values();
-    CudaSort sort = new CudaSort(gpu, command);
+    CudaSort sort = new CudaSort(gpu, command, segments);
     if (isOneWideLeaf(command.keys()) && (values == null || isOneWideLeaf(values))) {
       sort.directly();
     } else {
@@ -67,7 +74,7 @@ final class CudaSort {
     Program values = command.values();
     if (values == null) {
       RadixSort.sort(
-          gpu, keyType(type), command.descending(), count, keysIn, keys.address(), 0, 0, 0);
+          gpu, keyType(type), command.descending(), count, segments, keysIn, keys.address(), 0, 0, 0);
     } else {
       boolean narrows = isIndices(values) && count >= LEAST_NARROWED && count <= 1L << Integer.SIZE;
       Column out = narrows ? Scratch.column(gpu, Storage.U32, count) : command.valuesOut().get(0);
@@ -77,6 +84,7 @@ final class CudaSort {
           keyType(type),
           command.descending(),
           count,
+          segments,
           keysIn,
           keys.address(),
           out.type().bytes(),
@@ -125,6 +133,7 @@ final class CudaSort {
                 keyType(type),
                 command.descending(),
                 count,
+                segments,
                 digits.address(),
                 digits.address(),
                 permutation.type().bytes(),

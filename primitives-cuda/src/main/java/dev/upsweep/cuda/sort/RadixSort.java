@@ -6,6 +6,7 @@ import dev.upsweep.kernels.Structs.BlockSortParams;
 import dev.upsweep.kernels.Structs.FinishParams;
 import dev.upsweep.kernels.Structs.PlanParams;
 import dev.upsweep.kernels.Structs.SortBuffers;
+import dev.upsweep.kernels.Structs.SortSegments;
 import dev.upsweep.kernels.Structs.SweepParams;
 
 /** Queues a stable radix sort of keys, and an optional payload, that lie in device memory. */
@@ -28,6 +29,29 @@ public final class RadixSort {
   private RadixSort() {}
 
   /**
+   * Stretches of the input that are each sorted alone.
+   *
+   * @param starts the address of one more U32 than there are segments, from 0 to the number of
+   *     items and never falling
+   */
+  public record Segments(long starts, long count) {
+    public static final Segments WHOLE = new Segments(0, 1);
+
+    /** Several segments must lie in one portion, whatever the tile. */
+    public static final long MOST_ITEMS = PORTION_LIMIT - (1 << 16);
+
+    public void store(long[] parameters, Field<SortSegments> field) {
+      parameters[field.word() + SortSegments.STARTS] = starts;
+      parameters[field.word() + SortSegments.COUNT] = count;
+    }
+
+    /** The blocks to launch for so many tiles, since each segment starts a new one. */
+    long slots(long tiles) {
+      return tiles + count - 1;
+    }
+  }
+
+  /**
    * Sorts in the order of {@code Arrays.sort}, or its reverse: -0.0 before 0.0, and all NaNs equal
    * and greatest. Equal keys keep their input order in both directions, and every key its bits.
    *
@@ -45,6 +69,7 @@ public final class RadixSort {
       KeyType type,
       boolean descending,
       long count,
+      Segments segments,
       long keysIn,
       long keysOut,
       int payloadBytes,
@@ -62,9 +87,9 @@ public final class RadixSort {
     }
     Buffers in = new Buffers(keysIn, payloadBytes == 0 ? 0 : payloadIn);
     Buffers out = new Buffers(keysOut, payloadBytes == 0 ? 0 : payloadOut);
-    Job job = new Job(type, type.flip(descending), payloadBytes, count, in, out);
+    Job job = new Job(type, type.flip(descending), payloadBytes, count, segments, in, out);
     SortKernel block = SortKernel.block(gpu, type, payloadBytes);
-    if (count <= block.tile()) {
+    if (count <= block.tile() && segments.count == 1) {
       job.sortInOneLaunch(gpu, block);
     } else {
       job.sortBySweeps(gpu, SortKernel.sweep(gpu, type, payloadBytes, count));
@@ -79,7 +104,7 @@ public final class RadixSort {
   }
 
   private record Job(
-      KeyType type, long flip, int payloadBytes, long count, Buffers in, Buffers out) {
+      KeyType type, long flip, int payloadBytes, long count, Segments segments, Buffers in, Buffers out) {
 
     void sortInOneLaunch(Launcher gpu, SortKernel block) {
       // Every block reads all the input, so a second one could find it overwritten.
@@ -100,10 +125,10 @@ public final class RadixSort {
       long portionItems = portionTiles * sweep.tile();
       SortKernel finish = SortKernel.finish(gpu, type, payloadBytes);
       boolean mayFinish = count >= type.fewestToFinish();
-      long windows = mayFinish ? (count - 1) / finish.window() + 1 : 0;
+      long windows = mayFinish ? segments.slots((count - 1) / finish.window() + 1) : 0;
       SortControl layout =
           new SortControl(
-              sweep.tiles(count), (count - 1) / portionItems + 1, type.bytes(), windows);
+              segments.slots(sweep.tiles(count)), (count - 1) / portionItems + 1, segments.count, type.bytes(), windows);
       Buffers spare =
           new Buffers(
               gpu.scratch(count * type.bytes()),
@@ -123,10 +148,11 @@ public final class RadixSort {
           parameters[SweepParams.FIRST] = first;
           parameters[SweepParams.COUNT] = items;
           parameters[SweepParams.BIN_STARTS] = control + layout.binStarts(portion, place);
-          parameters[SweepParams.NEXT_BIN_STARTS] = control + layout.binStarts(portion + 1, place);
+          parameters[SweepParams.NEXT_BIN_STARTS] = control + layout.binStarts(portion + segments.count, place);
           parameters[SweepParams.STATUSES] = control + layout.statuses(portion * portionTiles);
           parameters[SweepParams.NEXT_TILE] = control + layout.sweepCounter(portion, place);
-          sweep.launch(gpu, sweep.tiles(items), parameters);
+          segments.store(parameters, SweepParams.SEGMENTS);
+          sweep.launch(gpu, segments.slots(sweep.tiles(items)), parameters);
         }
       }
       if (mayFinish) {
@@ -148,6 +174,7 @@ public final class RadixSort {
       parameters[PlanParams.FINISHED_BLOCKS] = control + layout.planCounter();
       parameters[PlanParams.FINISH] = control + layout.finishPlan();
       parameters[PlanParams.GROUP_CAPACITY] = groupCapacity;
+      segments.store(parameters, PlanParams.SEGMENTS);
       SortKernel plan = SortKernel.plan(type);
       plan.launch(gpu, plan.residentGrid(gpu, plan.tiles(count)), parameters);
     }
@@ -165,6 +192,7 @@ public final class RadixSort {
       parameters[FinishParams.WINDOW_ITEMS] = finish.window();
       parameters[FinishParams.LAST_GROUPS] = control + layout.lastGroups();
       parameters[FinishParams.LONG_WINDOWS] = control + layout.longWindows();
+      segments.store(parameters, FinishParams.SEGMENTS);
       SortKernel cut = SortKernel.cut(type);
       SortKernel overflow = SortKernel.overflow(type, payloadBytes);
       cut.launch(gpu, cut.tiles(2 * layout.windows()), parameters);

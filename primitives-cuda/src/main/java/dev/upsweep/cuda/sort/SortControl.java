@@ -3,10 +3,10 @@ package dev.upsweep.cuda.sort;
 /**
  * Where the kernels of one sort keep what they tell each other, as offsets into a single block of
  * scratch memory that starts zeroed: the look-back statuses of each tile, the bin starts of each
- * portion and place, the pass planned for each place, the last group of each window, the list of
+ * portion or segment and place, the pass planned for each place, the last group of each window, the list of
  * those that overflow, the plan of the finish, and a block counter for each launch.
  */
-record SortControl(long tiles, long portions, int places, long windows) {
+record SortControl(long tiles, long portions, long segments, int places, long windows) {
   private static final long BINS = 256;
   private static final long STATUS_BYTES = BINS * Integer.BYTES;
   private static final long BIN_START_BYTES = BINS * Long.BYTES;
@@ -30,7 +30,7 @@ record SortControl(long tiles, long portions, int places, long windows) {
   }
 
   long pass(int place) {
-    return binStarts(portions + 1, 0) + place * PASS_BYTES;
+    return binStarts(portions + segments, 0) + place * PASS_BYTES;
   }
 
   long lastGroups() {

@@ -1,0 +1,76 @@
+package dev.upsweep.conformance.sort;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.upsweep.DType;
+import dev.upsweep.Launch;
+import dev.upsweep.Order;
+import dev.upsweep.Policy;
+import dev.upsweep.Scope;
+import dev.upsweep.Search;
+import dev.upsweep.Select;
+import dev.upsweep.Sort;
+import dev.upsweep.Vec;
+import dev.upsweep.conformance.runtime.LaunchLog;
+import dev.upsweep.testkit.OnPolicies;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Searches that build a tree, beside the same among a reversed view, which gets none. */
+@OnPolicies("cuda")
+class SearchPathsTest {
+  private static final int SIZE = 3_000_017;
+
+  private record Wide(long high, long low) {}
+
+  private final List<Launch> launches = new ArrayList<>();
+  private Scope p;
+  private Vec<Long> xs;
+
+  @BeforeEach
+  void open() {
+    p = Policy.cuda().scope();
+    xs = p.copyOf(Vec.tabulate(SIZE, i -> i * i * 0x9E3779B97F4A7C15L));
+  }
+
+  @AfterEach
+  void close() {
+    p.close();
+  }
+
+  @Test
+  void keysOfEachWidth() {
+    check(xs.map(x -> (int) (x >> 44)), Order.ascending());
+    check(xs.reinterpret(DType.F64), Order.descending());
+    check(xs.map(x -> new Wide(x >> 60, x)), Order.ascending());
+  }
+
+  private <T> void check(Vec<T> needles, Order<T> order) {
+    check(Sort.keys(p, needles.slice(0, SIZE - 100_000), order), needles, order);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 14, 15, 16, 4_095})
+  void aSelectionMayBeShorterThanTheTreeIsDeep(int count) {
+    Vec<Long> few = Select.where(p, Vec.range(SIZE), i -> i < count);
+    check(few, xs.map(x -> x >> 50), Order.ascending());
+  }
+
+  private <T> void check(Vec<T> sorted, Vec<T> needles, Order<T> order) {
+    Vec<Long> lower =
+        LaunchLog.record(launches, () -> Search.lowerBound(p, sorted, needles, order));
+    assertThat(launches).filteredOn(launch -> launch.kernel().startsWith("search")).hasSize(2);
+    Vec<Long> upper = Search.upperBound(p, sorted, needles, order);
+    Vec<T> view = p.copyOf(sorted.reversed()).reversed();
+    Vec<Long> plain = LaunchLog.record(launches, () -> Search.lowerBound(p, view, needles, order));
+    assertThat(launches).filteredOn(launch -> launch.kernel().startsWith("search")).hasSize(1);
+    assertThat(Search.mismatch(p, lower, plain).join()).isEqualTo(-1);
+    assertThat(Search.mismatch(p, upper, Search.upperBound(p, view, needles, order)).join())
+        .isEqualTo(-1);
+  }
+}
