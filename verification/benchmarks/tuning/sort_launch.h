@@ -28,6 +28,23 @@ struct Row {
   }
 };
 
+// With CARD_KIB set to a smaller card's shared memory for each multiprocessor, such as 100 or 64, a row asks for so much
+// that no more of its blocks run at once than would there. False if SortKernel would not choose it there.
+inline bool fit_to_card(Row& row) {
+  const char* setting = std::getenv("CARD_KIB");
+  if (!setting) return true;
+  const int theirs = std::atoi(setting) << 10;
+  const int reserved = theirs > 64 << 10 ? 1024 : 0;
+  const int resident = theirs / (row.shared + reserved);
+  if (resident < (row.name.find("_small") == row.name.npos && row.stage != "overflow" ? std::min(row.blocks, 2) : 1)) {
+    return false;
+  }
+  int ours;
+  require(cudaDeviceGetAttribute(&ours, cudaDevAttrMaxSharedMemoryPerMultiprocessor, 0));
+  row.shared = std::max(row.shared, ours / (resident + 1));
+  return true;
+}
+
 // A row's machine code is <cubins>/<name>.cubin.
 inline std::vector<Row> load_rows(const std::string& table, const std::string& cubins) {
   std::vector<Row> rows;
@@ -39,7 +56,7 @@ inline std::vector<Row> load_rows(const std::string& table, const std::string& c
           row.items >> row.blocks >> row.window >> row.bins >> row.run >> row.prefetch >> row.shared)) {
       continue;
     }
-    if (row.stage == "bound") continue;
+    if (row.stage == "bound" || !fit_to_card(row)) continue;
     cudaLibrary_t library;
     const std::string file = cubins + "/" + row.name + ".cubin";
     require(cudaLibraryLoadFromFile(&library, file.c_str(), 0, 0, 0, 0, 0, 0));

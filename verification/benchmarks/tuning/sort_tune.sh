@@ -6,7 +6,8 @@
 #   sort_tune.sh time COLUMN...       every row of sort.kernels; a column is 28, 23.5k or 28f:gaussian, say
 #   sort_tune.sh sweep COLUMN...      those rows and the candidates below
 #
-# ROWS, a regular expression, chooses among the rows. sort_time.cpp explains the columns.
+# ROWS, a regular expression, chooses among the rows. CARD_KIB=100 imitates a card with that much shared
+# memory. sort_time.cpp explains the columns.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -61,7 +62,7 @@ compile_programs() {
 }
 
 mode=${1:-}
-[[ $mode =~ ^(check|sanitize|time|sweep)$ ]] || { sed -n '2,9s/^# \?//p' "$0" >&2; exit 2; }
+[[ $mode =~ ^(check|sanitize|time|sweep)$ ]] || { sed -n '2,10s/^# \?//p' "$0" >&2; exit 2; }
 shift
 mkdir -p "$work"
 table=$work/rows

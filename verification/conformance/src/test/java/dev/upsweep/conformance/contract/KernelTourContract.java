@@ -15,13 +15,17 @@ import dev.upsweep.MutableVec;
 import dev.upsweep.Order;
 import dev.upsweep.Pending;
 import dev.upsweep.Scan;
+import dev.upsweep.Search;
+import dev.upsweep.Segments;
 import dev.upsweep.Sort;
 import dev.upsweep.Transform;
 import dev.upsweep.Vec;
 import dev.upsweep.conformance.contract.Accumulators.BothWays;
 import dev.upsweep.testdata.Distribution;
 import dev.upsweep.testdata.Storage;
+import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,6 +106,28 @@ public abstract class KernelTourContract extends Contract {
     sweep(
         List.of(37, 20_001),
         (p, sample) -> Checks.sortKeys(p, Records.MIXED.create(p, sample), ASCENDING));
+  }
+
+  /** Enough longs to be finished in shared memory. */
+  @Test
+  void sortsLongSegmentsByRadix() {
+    int size = (1 << 19) + 77;
+    int[] offsets = {0, 0, 5, 300_000, size, size};
+    long[] keys = new SplittableRandom(1).longs(size).toArray();
+    long[] sorted =
+        Sort.keys(p, Vec.of(keys), Segments.ofOffsets(Vec.of(offsets)), Order.ascending())
+            .toLongArray();
+    for (int s = 1; s < offsets.length; s++) {
+      Arrays.sort(keys, offsets[s - 1], offsets[s]);
+    }
+    assertThat(Arrays.mismatch(sorted, keys)).isEqualTo(-1);
+  }
+
+  @Test
+  void searchesThroughATree() {
+    Vec<Integer> xs = counting(SIZES.get(2));
+    Vec<Long> found = Search.lowerBound(p, xs, xs, Order.ascending());
+    assertThat(Search.mismatch(p, found, Vec.range(xs.size())).join()).isEqualTo(-1);
   }
 
   @Test
