@@ -1,4 +1,4 @@
-// Loads the rows of a kernel table and launches them as RadixSort does, with the rows given.
+// Loads the rows of a kernel table and launches them as RadixSort does for one segment, with the rows given.
 #pragma once
 
 #include <algorithm>
@@ -28,6 +28,23 @@ struct Row {
   }
 };
 
+// With CARD_KIB set to a smaller card's shared memory for each multiprocessor, such as 100 or 64, a row asks for so much
+// that no more of its blocks run at once than would there. False if SortKernel would not choose it there.
+inline bool fit_to_card(Row& row) {
+  const char* setting = std::getenv("CARD_KIB");
+  if (!setting) return true;
+  const int theirs = std::atoi(setting) << 10;
+  const int reserved = theirs > 64 << 10 ? 1024 : 0;
+  const int resident = theirs / (row.shared + reserved);
+  if (resident < (row.name.find("_small") == row.name.npos && row.stage != "overflow" ? std::min(row.blocks, 2) : 1)) {
+    return false;
+  }
+  int ours;
+  require(cudaDeviceGetAttribute(&ours, cudaDevAttrMaxSharedMemoryPerMultiprocessor, 0));
+  row.shared = std::max(row.shared, ours / (resident + 1));
+  return true;
+}
+
 // A row's machine code is <cubins>/<name>.cubin.
 inline std::vector<Row> load_rows(const std::string& table, const std::string& cubins) {
   std::vector<Row> rows;
@@ -39,6 +56,7 @@ inline std::vector<Row> load_rows(const std::string& table, const std::string& c
           row.items >> row.blocks >> row.window >> row.bins >> row.run >> row.prefetch >> row.shared)) {
       continue;
     }
+    if (row.stage == "bound" || !fit_to_card(row)) continue;
     cudaLibrary_t library;
     const std::string file = cubins + "/" + row.name + ".cubin";
     require(cudaLibraryLoadFromFile(&library, file.c_str(), 0, 0, 0, 0, 0, 0));
@@ -106,7 +124,7 @@ struct Sorter {
                  {field(in.keys), field(in.payload), field(out.keys), field(out.payload),
                   spare_keys, spare_payload, count, floating, flip, control + bins_at,
                   control + passes_at, control + counters_at, control + finish_at,
-                  finish ? finish->tile() : 0});
+                  finish ? finish->tile() : 0, 0, 1});
     for (uint64_t place = 0; place < places; ++place) {
       for (uint64_t index = 0; index < portions; ++index) {
         const uint64_t first = index * portion;
@@ -116,13 +134,13 @@ struct Sorter {
         sweep->launch(ceil_div(size, tile),
                       {control + passes_at + place * 48, place, floating, first, size,
                        bins, bins + places * 2048,
-                       control + first / tile * 1024, control + counters_at + (launch + 1) * 4});
+                       control + first / tile * 1024, control + counters_at + (launch + 1) * 4, 0, 1});
       }
     }
     if (!finish) return nullptr;
     const std::vector<uint64_t> fields{field(out.keys), field(out.payload), spare_keys, spare_payload,
                                        count, floating, flip, payload_bytes, control + finish_at,
-                                       window_items, control + groups_at, control + long_windows_at};
+                                       window_items, control + groups_at, control + long_windows_at, 0, 1};
     cut->launch(ceil_div(2 * windows, cut->threads), fields);
     finish->launch(windows, fields);
     overflow->launch(std::min(windows, multiprocessors * overflow->blocks), fields);
