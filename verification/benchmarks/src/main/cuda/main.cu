@@ -17,6 +17,9 @@
 
 #include "harness.cuh"
 
+// That of newer.cu.
+extern const int newer_cub_version;
+
 namespace {
 
 constexpr int request_limit_seconds = 20;
@@ -145,7 +148,11 @@ int main(int argc, char**) {
   Run run{};
   // A blocking stream, so that it is ordered with the harness's work on the default stream.
   CHECK(cudaStreamCreate(&run.stream));
-  std::printf("CUB %d.%d.%d\n", CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION);
+  std::printf("CUB %d.%d.%d", CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION);
+  if (newer_cub_version != CUB_VERSION) {
+    std::printf(", and %d.%d for top-k and rows", newer_cub_version / 100000, newer_cub_version / 100 % 1000);
+  }
+  std::printf("\n");
   for (std::string line; std::getline(std::cin, line);) {
     const int last_n = run.n;
     std::istringstream fields(line);

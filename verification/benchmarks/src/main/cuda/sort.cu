@@ -87,15 +87,6 @@ void by_key(Run& run) {
   }, [&] { return out.sum(); });
 }
 
-// CUB is charged for sorting the keys alone, though ours also gives their indices.
-void top(Run& run) {
-  const int k = std::min(1000, run.n);
-  const Ints in(run.n, run.input), indices(run.n, "counting"), out(run.n), indices_out(run.n);
-  sort_pairs(run, SortMethod::radix, in, indices, out, indices_out);
-  run.time_sorts(out, [&](SortMethod method) { sort_keys(run, method, in.data, out.data, run.n); },
-                 [&] { return checksum({out.sum(k), indices_out.sum(k)}); });
-}
-
 const Workloads workloads{
     {"sort i32", keys<int32_t>},
     {"sort f32 Gaussian", keys<int32_t, float>},
@@ -107,7 +98,6 @@ const Workloads workloads{
     {"sort by comparator", by_comparator},
     {"sort of fractions", fractions},
     {"sort by key", by_key},
-    {"top 1000", top},
 };
 
 }  // namespace

@@ -152,6 +152,30 @@ public final class Structs {
     int MIRROR = STRUCT.word("mirror");
   }
 
+  /** In device/rank_window.cuh. */
+  public interface RankParams {
+    Struct<RankParams> STRUCT = Struct.takenBy("rank", RankParams.class);
+    int KEYS = STRUCT.word("keys");
+    int FLOATING = STRUCT.word("floating");
+    int FLIP = STRUCT.word("flip");
+    Field<Length> LENGTH = STRUCT.field("length", Length.STRUCT);
+    Field<Offsets> SEGMENTS = STRUCT.field("segments", Offsets.STRUCT);
+    int EACH = STRUCT.word("each");
+    int FIRSTS = STRUCT.word("firsts");
+    Field<Offsets> PLACES = STRUCT.field("places", Offsets.STRUCT);
+    Field<Length> RESULTS = STRUCT.field("results", Length.STRUCT);
+    int WIDEST = STRUCT.word("widest");
+    int INDICES = STRUCT.word("indices");
+    int KEYS_OUT = STRUCT.word("keys_out");
+    int WARP_LIMIT = STRUCT.word("warp_limit");
+    int SIEVES = STRUCT.word("sieves");
+    int SLOTS = STRUCT.word("slots");
+    int SLOT_ITEMS = STRUCT.word("slot_items");
+    int ROUND = STRUCT.word("round");
+    int LISTS = STRUCT.word("lists");
+    int ROOM = STRUCT.word("room");
+  }
+
   /** In device/reduce.cuh. */
   public interface ReduceParams {
     Struct<ReduceParams> STRUCT = Struct.takenBy("reduce", ReduceParams.class);

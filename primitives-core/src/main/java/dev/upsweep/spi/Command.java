@@ -43,6 +43,8 @@ public sealed interface Command {
 
     R visit(MergeSort command);
 
+    R visit(Rank command);
+
     R visit(Merge command);
 
     R visit(Histogram command);
@@ -237,6 +239,39 @@ public sealed interface Command {
       BoundFunction disorder,
       List<Column> out)
       implements Command {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /**
+   * For each window, the indices of the keys that a stable sort of its segment would put at some
+   * consecutive ranks. A rank past the segment's end gives zeros. Only a GPU is given this.
+   *
+   * @param keys fewer than 2^31, of at most 8 bytes
+   * @param each the windows of a segment, at most {@link #MOST_WINDOWS}
+   * @param firsts each window's first rank, an I64 that counts from the vector's start; null if it
+   *     is the segment's first
+   * @param places which of the results are each window's, at most {@link #WIDEST}
+   * @param keysOut gets the keys too, unless it is empty, as it is for all but one leaf of 4 or 8
+   *     bytes
+   */
+  record Rank(
+      Program keys,
+      Length length,
+      Offsets segments,
+      boolean descending,
+      int each,
+      @Nullable Column firsts,
+      Offsets places,
+      Length results,
+      List<Column> keysOut,
+      Column indices)
+      implements Command {
+    public static final int MOST_WINDOWS = 8;
+    public static final int WIDEST = 2048;
+
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);

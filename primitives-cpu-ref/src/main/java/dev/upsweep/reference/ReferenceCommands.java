@@ -84,6 +84,12 @@ final class ReferenceCommands implements Command.Visitor<long[]> {
   }
 
   @Override
+  public long[] visit(Command.Rank command) {
+    ReferenceRank.run(command);
+    return NO_RESULT;
+  }
+
+  @Override
   public long[] visit(Command.Merge command) {
     return ReferenceMerge.run(command);
   }

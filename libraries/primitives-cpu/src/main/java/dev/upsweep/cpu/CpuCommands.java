@@ -108,6 +108,11 @@ record CpuCommands(Workers workers) implements Command.Visitor<long[]> {
   }
 
   @Override
+  public long[] visit(Command.Rank command) {
+    throw new IllegalStateException("core composes a host's ranks from other commands");
+  }
+
+  @Override
   public long[] visit(Command.Merge command) {
     return counted(command.selected(), CpuMerge.run(workers, command));
   }

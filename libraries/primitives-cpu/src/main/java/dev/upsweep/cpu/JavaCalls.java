@@ -92,6 +92,11 @@ final class JavaCalls implements Command.Visitor<Boolean> {
   }
 
   @Override
+  public Boolean visit(Command.Rank command) {
+    return in(command.keys());
+  }
+
+  @Override
   public Boolean visit(Command.Merge command) {
     return in(command.a()) || in(command.b()) || in(command.order().precedes());
   }

@@ -54,7 +54,7 @@ public record Boundaries(Extent segments, Node given, long period) {
   }
 
   /** These, for a command that takes so many segments and items. */
-  Offsets bind(CommandBuilder call, Span count, Span items) {
+  public Offsets bind(CommandBuilder call, Span count, Span items) {
     return period != 0
         ? new Offsets(null, period, count.length(), Math.min(period, items.bound()))
         : new Offsets(

@@ -26,6 +26,7 @@ import dev.upsweep.internal.vec.MemoryView;
 import dev.upsweep.internal.vec.View;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.MemoryManager;
+import dev.upsweep.spi.Storage;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -41,6 +42,9 @@ public final class Joins {
   private static final int PIECE_ON_GPU = 4;
 
   private static final int PIECE_ON_HOST = 256;
+
+  /** Fewer lookups take less time than another launch. */
+  private static final long LEAST_LOOKED_UP_FIRST = 1 << 16;
 
   /**
    * A filled {@link HashTable}.
@@ -70,7 +74,8 @@ public final class Joins {
         (steps, call) -> {
           Table table = build(steps, sizedIfFree(steps, call.item(1)), steps::resident);
           Node firsts = table.find(call.item(0));
-          return steps.run(Selection.indices(firsts.map((Long first) -> first >= 0 == present)));
+          Node flags = firsts.map((Long first) -> first >= 0 == present);
+          return steps.run(Selection.indices(lookedUp(steps, flags, Node.BOOL)));
         };
     return filtering.on(Comparisons.asEquals(left, right));
   }
@@ -86,6 +91,10 @@ public final class Joins {
     Table table = build(steps, right, steps::resident);
     Node rows = Node.indices(left.extent());
     Node firsts = table.find(left);
+    if (!keepsLeft) {
+      boolean fitsInt = right.extent().bound() <= Integer.MAX_VALUE;
+      firsts = lookedUp(steps, firsts, fitsInt ? ElementType.of(Storage.I32) : Node.I64);
+    }
     Results matches =
         steps.run(
             keepsLeft
@@ -95,6 +104,23 @@ public final class Joins {
     return steps.await(table.repeats(), 0, WAITING).bound() == 0
         ? matches
         : expand(steps, matches.get(0), matches.get(1), Lists.of(steps, table.find(right)));
+  }
+
+  /**
+   * Some lookups, for a selection. A GPU makes them first, if it has room to store them as a type,
+   * since a selection runs too few threads to hide their waits for memory.
+   */
+  private static Node lookedUp(Composition steps, Node lookups, ElementType stored) {
+    long size = lookups.extent().bound();
+    if (steps.device().isHost() || steps.isRecorded() || size < LEAST_LOOKED_UP_FIRST) {
+      return lookups;
+    }
+    try {
+      Call storing = Evaluation.of(lookups.converted(stored));
+      return steps.adopt(steps.context().attempt(storing)).get(0).converted(lookups.type());
+    } catch (OutOfDeviceMemoryException noRoom) {
+      return lookups;
+    }
   }
 
   /** A selection's bound may be far above its length, and would make the table as much larger. */

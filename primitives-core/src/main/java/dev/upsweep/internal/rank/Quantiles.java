@@ -79,12 +79,10 @@ public record Quantiles(@Nullable Segmentation segments, List<Double> fractions)
   private Neighbours neighbours(Composition steps, Node xs, boolean locates) {
     Node stored = steps.resident(xs);
     Node items = stored.within(Ranks.settled(steps, stored.extent()));
-    Boundaries given =
+    Boundaries parts =
         segments == null
             ? Boundaries.whole(items.extent())
-            : segments.boundaries(steps, items.extent());
-    Boundaries parts =
-        new Boundaries(Ranks.settled(steps, given.segments()), given.given(), given.period());
+            : Ranks.settled(steps, segments.boundaries(steps, items.extent()));
 
     int each = fractions.size();
     Node quantiles = Node.indices(parts.segments().map(count -> Math.multiplyExact(count, each)));

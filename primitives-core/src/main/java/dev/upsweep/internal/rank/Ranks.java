@@ -17,15 +17,17 @@ import dev.upsweep.internal.queue.Ordering;
 import dev.upsweep.internal.queue.Results;
 import dev.upsweep.internal.rank.StableOrder.Precedence;
 import dev.upsweep.internal.vec.View;
+import dev.upsweep.spi.Command;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Storage;
 import java.util.List;
 
 /**
- * Finds what a stable sort of each segment would put at a few ranks, after Floyd and Rivest. A
- * sorted sample gives a bound on either side of each rank. The bounds cut each segment into bands,
- * whose items are counted, and only the bands that hold a rank are sorted. Any bounds would give
- * the right answer; a sample's leave about n^(2/3) items.
+ * Finds what a stable sort of each segment would put at a few ranks: by {@link RankWindows} where
+ * they serve, and otherwise after Floyd and Rivest. A sorted sample gives a bound on either side of
+ * each rank. The bounds cut each segment into bands, whose items are counted, and only the bands
+ * that hold a rank are sorted. Any bounds would give the right answer; a sample's leave about
+ * n^(2/3) items.
  */
 final class Ranks {
   /** Fewer items are sorted outright, which takes fewer steps and no wait. */
@@ -76,6 +78,10 @@ final class Ranks {
         : steps.await(extent.length(), extent.bound(), "a length");
   }
 
+  static Boundaries settled(Composition steps, Boundaries given) {
+    return new Boundaries(settled(steps, given.segments()), given.given(), given.period());
+  }
+
   private static boolean areMany(Composition steps, Extent items) {
     long least = steps.device().isHost() ? LEAST_NARROWED_ON_HOST : LEAST_NARROWED_ON_DEVICE;
     return !steps.isRecorded() && items.bound() >= least;
@@ -84,6 +90,13 @@ final class Ranks {
   /** Finds the items of a vector, which may be the keys, by keys in memory. */
   Found among(Node keys, Node moved) {
     Extent count = segments.segments();
+    if (each > 0
+        && each <= Command.Rank.MOST_WINDOWS
+        && RankWindows.areOffered(steps, keys, 2)
+        && RankWindows.suit(keys, order)
+        && RankWindows.areFewEnough(count.bound() * each, keys.extent())) {
+      return inWindows(keys, moved);
+    }
     double length = (double) keys.extent().bound() / Math.max(count.bound(), 1);
     // This makes the least of the sample and the bands together.
     long stride = (long) Math.cbrt(length / (4.0 * each * each));
@@ -103,6 +116,12 @@ final class Ranks {
     return narrows
         ? narrowed(keys, moved, stride)
         : new Found(sorted(keys, moved, segments), ranks);
+  }
+
+  private Found inWindows(Node keys, Node moved) {
+    Boundaries parts = isWhole() ? RankWindows.whole(keys.extent()) : segments;
+    Node pairs = RankWindows.pairsFrom(ranks, each, parts).viewOf(steps, keys, order, moved).get(0);
+    return new Found(pairs, Node.indices(ranks.extent()).map((Long q) -> 2 * q));
   }
 
   private boolean isWhole() {

@@ -24,14 +24,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the best k items, of all or of each segment, and their indices. It narrows all the items
- * down to some candidates, and sorts those. Segments go through {@link Heaps}, or are sorted.
+ * Gives the best k items, of all or of each segment, and their indices. Where {@link RankWindows}
+ * cannot, it narrows all the items down to some candidates, and sorts those. Segments then go
+ * through {@link Heaps}, or are sorted.
  */
 public record TopK(long k, Ordering order, @Nullable Segmentation segments) implements Primitive {
   /** Fewer items are sorted outright, which takes fewer steps and no wait. */
   private static final long LEAST_NARROWED_ON_HOST = 1 << 16;
 
   private static final long LEAST_NARROWED_ON_DEVICE = 1 << 21;
+
+  /** From so many keys, copying them for the selection kernel costs more than narrowing does. */
+  private static final long LEAST_NOT_COPIED = 1 << 25;
 
   private static final int SPARE_STRIDES = 3;
 
@@ -48,24 +52,52 @@ public record TopK(long k, Ordering order, @Nullable Segmentation segments) impl
   @Override
   public Results run(Composition steps, Call call) {
     Node items = steps.resident(segments == null ? call.item(0) : segments.fit(call.item(0)));
-    Node indices = segments == null ? ofAll(steps, items) : ofEach(steps, items, segments);
+    return segments == null ? ofAll(steps, items) : ofEach(steps, items, segments);
+  }
+
+  private static Results picked(Composition steps, Node items, Node indices) {
     return Results.of(steps.evaluated(items.at(indices)), indices);
   }
 
-  private Node ofAll(Composition steps, Node items) {
+  private Results ofAll(Composition steps, Node items) {
+    if (RankWindows.areOffered(steps, items, k)) {
+      Keyed keyed = Keyed.of(steps, items, order);
+      boolean isDearToCopy =
+          !RankWindows.readsInPlace(keyed.keys())
+              && items.extent().bound() >= LEAST_NOT_COPIED
+              && !steps.isRecorded();
+      if (RankWindows.suit(keyed.keys(), keyed.order()) && !isDearToCopy) {
+        return RankWindows.best(steps, RankWindows.whole(items.extent()), items.extent(), k)
+            .of(steps, keyed.keys(), keyed.order(), items);
+      }
+    }
     Node keys = order.keys(items);
     Node candidates = candidates(steps, keys, k, order.ofKeys());
     Node ranking =
         steps.one(Sorting.indices(candidates == null ? keys : keys.at(candidates), order.ofKeys()));
     Node best = ranking.within(ranking.extent().atMost(k));
-    return steps.evaluated(candidates == null ? best : candidates.at(best).converted(Node.I64));
+    return picked(
+        steps,
+        items,
+        steps.evaluated(candidates == null ? best : candidates.at(best).converted(Node.I64)));
   }
 
-  private Node ofEach(Composition steps, Node items, Segmentation each) {
-    Extent extent = items.extent();
+  private Results ofEach(Composition steps, Node items, Segmentation each) {
     Node keys = order.keys(items);
     order.comparator(keys.type());
-    Boundaries boundaries = each.boundaries(steps, extent);
+    Boundaries boundaries = each.boundaries(steps, items.extent());
+    if (RankWindows.areOffered(steps, items, k) && RankWindows.suit(keys, order)) {
+      boundaries = Ranks.settled(steps, boundaries);
+      if (RankWindows.areFewEnough(boundaries.segments().bound(), items.extent())) {
+        return RankWindows.best(steps, boundaries, items.extent(), k).of(steps, keys, order, items);
+      }
+    }
+    return picked(steps, items, byHeapsOrSort(steps, items, boundaries));
+  }
+
+  private Node byHeapsOrSort(Composition steps, Node items, Boundaries boundaries) {
+    Extent extent = items.extent();
+    Node keys = order.keys(items);
     if (steps.device().isHost()
         && !steps.isRecorded()
         && k <= LARGEST_HEAP

@@ -107,6 +107,12 @@ public final class Commands implements Command.Visitor<Void> {
   }
 
   @Override
+  public Void visit(Command.Rank command) {
+    CudaRank.run(gpu, command);
+    return null;
+  }
+
+  @Override
   public Void visit(Command.Merge command) {
     CudaMerge.run(gpu, command);
     return null;

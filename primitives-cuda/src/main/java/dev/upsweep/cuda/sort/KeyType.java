@@ -22,12 +22,12 @@ public enum KeyType {
   }
 
   /** The kernels' {@code floating} parameter. */
-  long floating() {
+  public long floating() {
     return this == F32 || this == F64 ? 1 : 0;
   }
 
   /** The bits to invert so that keys, floats once encoded, sort as ascending unsigned integers. */
-  long flip(boolean descending) {
+  public long flip(boolean descending) {
     long sign = this == I32 || this == I64 ? 1L << (bytes() * Byte.SIZE - 1) : 0;
     return descending ? ~sign : sign;
   }

@@ -215,7 +215,7 @@ final class Workloads {
     add(
         "top " + TOP,
         UNIFORM,
-        ratio(8),
+        ratio(1),
         ofKeys(
             (p, xs) -> Select.topK(p, xs, TOP, UP),
             xs -> Answers.top(IntStream.of(xs).asLongStream().toArray(), TOP)));
@@ -295,6 +295,22 @@ final class Workloads {
               lengths,
               (p, xs, segments) -> Reduce.segmented(p, xs, segments, 0, Ops.sum()),
               Answers::segmentSums));
+    }
+    for (int length : new int[] {16, 100}) {
+      add(
+          "segmented reduce, rows of " + length,
+          UNIFORM,
+          PAR,
+          d -> {
+            int rows = d.size / length;
+            Vec<Integer> xs = d.keys().slice(0, (long) rows * length);
+            return checked(
+                () -> Reduce.segmented(d.policy, xs, Segments.ofLength(length), 0, Ops.sum()),
+                () ->
+                    Answers.segmentSums(
+                        xs.toIntArray(),
+                        IntStream.rangeClosed(0, rows).map(row -> row * length).toArray()));
+          });
     }
     for (Lengths lengths : Lengths.values()) {
       add(

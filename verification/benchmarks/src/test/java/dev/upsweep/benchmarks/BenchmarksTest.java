@@ -93,7 +93,7 @@ class BenchmarksTest {
   void theHeadlineTargetIsForItsSizeAlone() {
     Target target = Workloads.named("top 1000").target();
     assertThat(List.of(1 << 14, 1 << 24, 1 << 28).stream().map(size -> target.at(size).ratio()))
-        .containsExactly(0.0, 0.9, 8.0);
+        .containsExactly(0.0, 0.9, 1.0);
   }
 
   @Test

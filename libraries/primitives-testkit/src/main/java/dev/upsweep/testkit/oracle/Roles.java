@@ -226,6 +226,22 @@ final class Roles implements Command.Visitor<Command> {
   }
 
   @Override
+  public Command visit(Command.Rank c) {
+    Length n = to.length(c.length(), Use.ROW);
+    return new Command.Rank(
+        rows(c.keys(), n),
+        n,
+        offsets(c.segments()),
+        c.descending(),
+        c.each(),
+        c.firsts() == null ? null : to.column(c.firsts(), Use.TABLE, 0),
+        offsets(c.places()),
+        to.length(c.results(), Use.TABLE),
+        out("the keys", c.keysOut(), c.results(), firstOf(c.keys())),
+        exact("the indices", c.indices(), c.results()));
+  }
+
+  @Override
   public Command visit(Command.Merge c) {
     Length a = to.length(c.aLength(), Use.ROW);
     Length b = to.length(c.bLength(), Use.SORTED_ROW);

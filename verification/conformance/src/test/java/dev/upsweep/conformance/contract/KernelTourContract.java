@@ -10,11 +10,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.upsweep.DType;
 import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Order;
 import dev.upsweep.Pending;
+import dev.upsweep.Reduce;
 import dev.upsweep.Scan;
+import dev.upsweep.Segments;
+import dev.upsweep.Select;
 import dev.upsweep.Sort;
 import dev.upsweep.Transform;
 import dev.upsweep.Vec;
@@ -28,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A short visit to every kernel family, precompiled and open, for slow tools such as {@code
@@ -102,6 +107,18 @@ public abstract class KernelTourContract extends Contract {
     sweep(
         List.of(37, 20_001),
         (p, sample) -> Checks.sortKeys(p, Records.MIXED.create(p, sample), ASCENDING));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {37, 300, 5_000, 150_001})
+  void ranks(int length) {
+    Segments rows = Segments.ofLength(length);
+    Vec<Integer> xs = p.copyOf(Vec.tabulate(150_001, i -> (int) (i % length)));
+    Vec<Long> wide = xs.cast(DType.I64);
+    assertThat(Select.topK(p, xs, rows, 3, Order.descending()).keys().toIntArray())
+        .startsWith(length - 1, length - 2, length - 3);
+    assertThat(Reduce.quantiles(p, wide, rows, 0, 0.5).toDoubleArray())
+        .startsWith(0, (length - 1) / 2.0);
   }
 
   @Test

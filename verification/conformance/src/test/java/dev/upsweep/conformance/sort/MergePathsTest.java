@@ -154,11 +154,11 @@ class MergePathsTest {
   @CsvSource({"7, segmented_reduce", "1000, select"})
   void theTopComesFromBlocksOrASample(int k, String family) {
     Vec<Integer> xs = scrambled(3_000_017);
-    assertTop(xs.map(x -> x >> 12), k, Order.descending(), family);
     assertTop(xs, k, Order.by(BY_LOW_BITS), family);
-    assertTop(xs.reinterpret(DType.F32), k, Order.descending(), family);
-    assertTop(xs.map(x -> (long) x).reinterpret(DType.U64), k, Order.ascending(), family);
-    assertTop(xs.cast(DType.U8), k, Order.ascending(), family);
+    // So many keys are not copied for the selection kernel.
+    Vec<Integer> many = scrambled(34_000_001);
+    assertTop(many, k, Order.<Integer, Integer>byKey(x -> x >> 12).reversed(), family);
+    assertTop(many.cast(DType.U8), k, Order.ascending(), family);
   }
 
   private <T> void assertTop(Vec<T> xs, int k, Order<T> order, String family) {

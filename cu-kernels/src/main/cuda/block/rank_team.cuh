@@ -1,0 +1,304 @@
+// What a team, which is a warp or a whole block, does to find the entries of a few consecutive ranks.
+//
+// An entry is an order key above its item's index. So no two are equal, and ties need no code. A source is anything
+// whose `tiles` hands each thread arrays of entries, padded with `kNoEntry`, as often as it is asked.
+#pragma once
+
+#include <type_traits>
+
+#include "warp/scan.cuh"
+#include "warp/shuffle.cuh"
+
+namespace upsweep {
+
+template <class Key>
+using EntryOf = std::conditional_t<sizeof(Key) == 4, u64, unsigned __int128>;
+
+template <class Entry>
+constexpr Entry kNoEntry = ~Entry{0};
+
+__device__ __forceinline__ int bit_length(u64 bits) { return 64 - __clzll(bits); }
+
+__device__ __forceinline__ int bit_length(unsigned __int128 bits) {
+  return bits >> 64 != 0 ? 64 + bit_length(u64(bits >> 64)) : bit_length(u64(bits));
+}
+
+// From `first` to `last`, both included.
+struct Ranks {
+  u32 first;
+  u32 last;
+
+  __device__ u32 count() const { return last - first + 1; }
+  __device__ Ranks without(u32 below) const { return {first - below, last - below}; }
+};
+
+// How many entries come before a band, and how many are in it.
+struct Tally {
+  u32 below;
+  u32 inside;
+
+  __device__ bool holds(Ranks ranks) const { return below <= ranks.first && ranks.last - below < inside; }
+};
+
+// The entries from `low` to `high`, both included.
+template <class Entry>
+struct Band {
+  static constexpr Entry kLast = kNoEntry<Entry> - 1;
+
+  Entry low;
+  Entry high;
+  Tally tally;
+
+  static __device__ Band of_all(u32 count) { return {0, kLast, {0, count}}; }
+};
+
+// A source in registers.
+template <class Entry, int Count>
+struct Held {
+  Entry entries[Count];
+
+  template <class Visit>
+  __device__ void tiles(Visit visit) const {
+    visit(entries);
+  }
+};
+
+// Called by a whole warp. Stores the entries of a band in any order. One lane asks `reserve` where, with the warp's
+// tally, and they are dropped if that gives null.
+template <class Entry, int Count, class Reserve>
+__device__ __forceinline__ void sift(const Entry (&entries)[Count], Entry low, Entry high, Reserve reserve) {
+  u32 below = 0;
+  u32 chosen = 0;
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    const bool is_below = entries[i] < low;
+    if (is_below) ++below;
+    if (!is_below && entries[i] <= high) chosen |= 1u << i;
+  }
+  const u32 own = below << 16 | __popc(chosen);
+  if (!__any_sync(kFullMask, own != 0)) return;
+  const u32 through = warp_inclusive_sum(own);
+  Entry* to = nullptr;
+  if (lane_id() == kWarp - 1) to = reserve(Tally{through >> 16, through & 0xffff});
+  to = shuffle_from(to, kWarp - 1);
+  if (to == nullptr || chosen == 0) return;
+  u32 place = (through - own) & 0xffff;
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    if (chosen >> i & 1) to[place++] = entries[i];
+  }
+}
+
+// Lives in shared memory. All of the team's threads make each call, with the same arguments.
+template <class Entry, int Threads, int BinsEach>
+class Team {
+  static constexpr int kWarps = Threads / kWarp;
+  static constexpr u32 kBins = Threads * BinsEach;
+  // Enough for any entries, since each pass takes at least 7 bits off the band's width.
+  static constexpr int kMostPasses = 16;
+  static_assert(kBins >= 128 && (kBins & (kBins - 1)) == 0);
+
+  alignas(16) u32 bins_[kBins];
+  Entry lows_[kWarps];
+  Entry highs_[kWarps];
+  u32 totals_[kWarps];
+  u32 found_bin_;
+  Tally found_;
+  Tally collected_;
+
+  // Within each run of so many lanes.
+  template <int Lanes>
+  static __device__ void share_extremes(Entry& low, Entry& high) {
+#pragma unroll
+    for (int mask = 1; mask < Lanes; mask *= 2) {
+      const Entry its_low = shuffle_xor(low, mask);
+      const Entry its_high = shuffle_xor(high, mask);
+      if (its_low < low) low = its_low;
+      if (its_high > high) high = its_high;
+    }
+  }
+
+  // Moves a band's ends to its least and greatest entry.
+  template <class Source>
+  __device__ void tighten(const Source& source, Band<Entry>& band) {
+    Entry low = band.high;
+    Entry high = band.low;
+    source.tiles([&](const auto& entries) {
+#pragma unroll
+      for (const Entry entry : entries) {
+        if (entry >= band.low && entry < low) low = entry;
+        if (entry <= band.high && entry > high) high = entry;
+      }
+    });
+    share_extremes<kWarp>(low, high);
+    if constexpr (kWarps > 1) {
+      if (lane_id() == 0) {
+        lows_[warp_id()] = low;
+        highs_[warp_id()] = high;
+      }
+      sync();
+      low = lows_[lane_id() % kWarps];
+      high = highs_[lane_id() % kWarps];
+      share_extremes<kWarps>(low, high);
+    }
+    band.low = low;
+    band.high = high;
+  }
+
+  __device__ u32 exclusive_sum(u32 own) {
+    const u32 through = warp_inclusive_sum(own);
+    if constexpr (kWarps == 1) {
+      return through - own;
+    } else {
+      if (lane_id() == kWarp - 1) totals_[warp_id()] = through;
+      sync();
+      const u32 earlier = warp_inclusive_sum(lane_id() < warp_id() ? totals_[lane_id()] : 0);
+      return shuffle_from(earlier, kWarp - 1) + through - own;
+    }
+  }
+
+  // The part of a band that holds a rank, and at most `most` entries. Each pass counts entries in equal bins.
+  template <class Source>
+  __device__ Band<Entry> locate(const Source& source, Band<Entry> band, u32 rank, u32 most) {
+    bool is_loose = band.low == 0 || band.high == Band<Entry>::kLast;
+#pragma unroll 1
+    for (int pass = 0; pass < kMostPasses && band.tally.inside > most; ++pass) {
+      if (is_loose) tighten(source, band);
+      const Entry span = band.high - band.low;
+      const int shift = max(bit_length(span) - bit_length(u64(kBins - 1)), 0);
+      u32* const own_bins = bins_ + member() * BinsEach;
+#pragma unroll
+      for (int i = 0; i < BinsEach; ++i) own_bins[i] = 0;
+      sync();
+      source.tiles([&](const auto& entries) {
+#pragma unroll
+        for (const Entry entry : entries) {
+          if (entry - band.low <= span) atomicAdd(bins_ + u32((entry - band.low) >> shift), 1);
+        }
+      });
+      sync();
+
+      u32 counts[BinsEach];
+      u32 sum = 0;
+#pragma unroll
+      for (int i = 0; i < BinsEach; ++i) sum += counts[i] = own_bins[i];
+      u32 below = band.tally.below + exclusive_sum(sum);
+#pragma unroll
+      for (int i = 0; i < BinsEach; ++i) {
+        if (rank - below < counts[i]) {
+          found_bin_ = member() * BinsEach + i;
+          found_ = {below, counts[i]};
+        }
+        below += counts[i];
+      }
+      sync();
+
+      const Entry skipped = Entry(found_bin_) << shift;
+      const Entry width = (Entry{1} << shift) - 1;
+      // Keys that tie leave many bits that tell no entries apart.
+      is_loose = found_.inside == band.tally.inside;
+      band = {band.low + skipped, span - skipped < width ? band.high : band.low + skipped + width, found_};
+    }
+    return band;
+  }
+
+ public:
+  static constexpr int kThreads = Threads;
+
+  static __device__ u32 member() { return threadIdx.x % Threads; }
+
+  static __device__ void sync() {
+    if constexpr (kWarps == 1) {
+      __syncwarp();
+    } else {
+      __syncthreads();
+    }
+  }
+
+  // The part of a band that holds some ranks, and at most `spare` other entries on either side.
+  template <class Source>
+  __device__ Band<Entry> narrow(const Source& source, const Band<Entry>& band, Ranks ranks, u32 spare) {
+    Band<Entry> found = band;
+#pragma unroll 1
+    for (int turn = 0; turn < 2; ++turn) {
+      const bool is_upper = turn == 0;
+      const Band<Entry> end = locate(source, band, is_upper ? ranks.last : ranks.first, spare + 1);
+      if (is_upper && end.tally.below <= ranks.first) return end;
+      const Tally& upper = is_upper ? end.tally : found.tally;
+      const Band<Entry>& lower = is_upper ? band : end;
+      found = {lower.low, is_upper ? end.high : found.high,
+               {lower.tally.below, upper.below + upper.inside - lower.tally.below}};
+      if (ranks.first - found.tally.below <= spare) break;
+    }
+    return found;
+  }
+
+  // A band that should hold some ranks of `count` entries, by a sample of them, after Floyd and Rivest. It reaches
+  // `margin` standard deviations past each. Its tally means nothing.
+  template <int Each>
+  __device__ Band<Entry> guess(const Held<Entry, Each>& sample, u32 count, Ranks ranks, float margin) {
+    constexpr u32 kSize = Threads * Each;
+    const auto place = [=](u32 rank, float side) {
+      const float share = __fdividef(rank, count);
+      // The second term is for the long tail of a rank near either end.
+      return share * kSize + side * margin * (sqrtf(fmaxf(share * (1 - share), 0) * kSize) + margin / 4);
+    };
+    const float lower = place(ranks.first, -1);
+    const float upper = place(ranks.last + 1, 1);
+    const Ranks sampled = {u32(fmaxf(lower, 0)), min(u32(upper), kSize - 1)};
+    // Another pass over the sample is worth its time where each of it stands for many.
+    Band<Entry> band = narrow(sample, Band<Entry>::of_all(kSize), sampled, Threads > kWarp && count > 64 * kSize ? 1 : 3);
+    if (lower < 1) band.low = 0;
+    if (upper >= kSize - 1) band.high = Band<Entry>::kLast;
+    return band;
+  }
+
+  // Counts a band's entries, which are then in the buffer if it has room for them all.
+  template <class Source, u32 Room>
+  __device__ Tally collect(const Source& source, const Band<Entry>& band, Entry (&buffer)[Room]) {
+    sync();
+    if (member() == 0) collected_ = {};
+    sync();
+    source.tiles([&](const auto& entries) {
+      sift(entries, band.low, band.high, [&](Tally warps) {
+        atomicAdd(&collected_.below, warps.below);
+        const u32 place = atomicAdd(&collected_.inside, warps.inside);
+        return place + warps.inside <= Room ? buffer + place : nullptr;
+      });
+    });
+    sync();
+    return collected_;
+  }
+
+  // Batcher's bitonic sort. The buffer has room up to the next power of two.
+  static __device__ void sort(Entry* buffer, u32 count) {
+    const u32 size = count > 1 ? 1u << bit_length(u64(count - 1)) : 1;
+    for (u32 i = count + member(); i < size; i += Threads) buffer[i] = kNoEntry<Entry>;
+    sync();
+#pragma unroll 1
+    for (u32 run = 2; run <= size; run *= 2) {
+#pragma unroll 1
+      for (u32 distance = run / 2; distance > 0; distance /= 2) {
+#pragma unroll 1
+        for (u32 pair = member(); pair < size / 2; pair += Threads) {
+          const u32 i = 2 * pair - (pair & (distance - 1));
+          const Entry a = buffer[i];
+          const Entry b = buffer[i + distance];
+          if ((b < a) == ((i & run) == 0)) {
+            buffer[i] = b;
+            buffer[i + distance] = a;
+          }
+        }
+        // While this step and the next are short, each warp keeps to its own entries.
+        if (kWarps > 1 && (distance == 1 ? run : distance) > kWarp) {
+          __syncthreads();
+        } else {
+          __syncwarp();
+        }
+      }
+    }
+    sync();
+  }
+};
+
+}  // namespace upsweep
