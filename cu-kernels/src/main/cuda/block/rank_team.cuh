@@ -1,93 +1,10 @@
-// What a team, which is a warp or a whole block, does to find the entries of a few consecutive ranks.
-//
-// An entry is an order key above its item's index. So no two are equal, and ties need no code. A source is anything
-// whose `tiles` hands each thread arrays of entries, padded with `kNoEntry`, as often as it is asked.
+// What a team, which is a warp or a whole block, does to find the entries of a few consecutive ranks. A source of entries
+// is anything whose `tiles` hands each thread its share of every tile, as often as it is asked.
 #pragma once
 
-#include <type_traits>
-
-#include "warp/scan.cuh"
-#include "warp/shuffle.cuh"
+#include "warp/rank_sift.cuh"
 
 namespace upsweep {
-
-template <class Key>
-using EntryOf = std::conditional_t<sizeof(Key) == 4, u64, unsigned __int128>;
-
-template <class Entry>
-constexpr Entry kNoEntry = ~Entry{0};
-
-__device__ __forceinline__ int bit_length(u64 bits) { return 64 - __clzll(bits); }
-
-__device__ __forceinline__ int bit_length(unsigned __int128 bits) {
-  return bits >> 64 != 0 ? 64 + bit_length(u64(bits >> 64)) : bit_length(u64(bits));
-}
-
-// From `first` to `last`, both included.
-struct Ranks {
-  u32 first;
-  u32 last;
-
-  __device__ u32 count() const { return last - first + 1; }
-  __device__ Ranks without(u32 below) const { return {first - below, last - below}; }
-};
-
-// How many entries come before a band, and how many are in it.
-struct Tally {
-  u32 below;
-  u32 inside;
-
-  __device__ bool holds(Ranks ranks) const { return below <= ranks.first && ranks.last - below < inside; }
-};
-
-// The entries from `low` to `high`, both included.
-template <class Entry>
-struct Band {
-  static constexpr Entry kLast = kNoEntry<Entry> - 1;
-
-  Entry low;
-  Entry high;
-  Tally tally;
-
-  static __device__ Band of_all(u32 count) { return {0, kLast, {0, count}}; }
-};
-
-// A source in registers.
-template <class Entry, int Count>
-struct Held {
-  Entry entries[Count];
-
-  template <class Visit>
-  __device__ void tiles(Visit visit) const {
-    visit(entries);
-  }
-};
-
-// Called by a whole warp. Stores the entries of a band in any order. One lane asks `reserve` where, with the warp's
-// tally, and they are dropped if that gives null.
-template <class Entry, int Count, class Reserve>
-__device__ __forceinline__ void sift(const Entry (&entries)[Count], Entry low, Entry high, Reserve reserve) {
-  u32 below = 0;
-  u32 chosen = 0;
-#pragma unroll
-  for (int i = 0; i < Count; ++i) {
-    const bool is_below = entries[i] < low;
-    if (is_below) ++below;
-    if (!is_below && entries[i] <= high) chosen |= 1u << i;
-  }
-  const u32 own = below << 16 | __popc(chosen);
-  if (!__any_sync(kFullMask, own != 0)) return;
-  const u32 through = warp_inclusive_sum(own);
-  Entry* to = nullptr;
-  if (lane_id() == kWarp - 1) to = reserve(Tally{through >> 16, through & 0xffff});
-  to = shuffle_from(to, kWarp - 1);
-  if (to == nullptr || chosen == 0) return;
-  u32 place = (through - own) & 0xffff;
-#pragma unroll
-  for (int i = 0; i < Count; ++i) {
-    if (chosen >> i & 1) to[place++] = entries[i];
-  }
-}
 
 // Lives in shared memory. All of the team's threads make each call, with the same arguments.
 template <class Entry, int Threads, int BinsEach>
@@ -123,9 +40,9 @@ class Team {
   __device__ void tighten(const Source& source, Band<Entry>& band) {
     Entry low = band.high;
     Entry high = band.low;
-    source.tiles([&](const auto& entries) {
+    source.tiles([&](const auto& held) {
 #pragma unroll
-      for (const Entry entry : entries) {
+      for (const Entry entry : held.entries) {
         if (entry >= band.low && entry < low) low = entry;
         if (entry <= band.high && entry > high) high = entry;
       }
@@ -170,9 +87,9 @@ class Team {
 #pragma unroll
       for (int i = 0; i < BinsEach; ++i) own_bins[i] = 0;
       sync();
-      source.tiles([&](const auto& entries) {
+      source.tiles([&](const auto& held) {
 #pragma unroll
-        for (const Entry entry : entries) {
+        for (const Entry entry : held.entries) {
           if (entry - band.low <= span) atomicAdd(bins_ + u32((entry - band.low) >> shift), 1);
         }
       });
@@ -259,12 +176,10 @@ class Team {
     sync();
     if (member() == 0) collected_ = {};
     sync();
-    source.tiles([&](const auto& entries) {
-      sift(entries, band.low, band.high, [&](Tally warps) {
-        atomicAdd(&collected_.below, warps.below);
-        const u32 place = atomicAdd(&collected_.inside, warps.inside);
-        return place + warps.inside <= Room ? buffer + place : nullptr;
-      });
+    source.tiles([&](const auto& held) {
+      const Sifted sifted(held, band.low, band.high);
+      const u32 place = sifted.add_to(collected_);
+      if (place + sifted.tally.inside <= Room) sifted.store(buffer + place);
     });
     sync();
     return collected_;

@@ -134,18 +134,19 @@ __device__ __forceinline__ void rank_sieve(const RankParams& params) {
   for (u32 tile = block - slots.first * parts; tile < tiles;) {
 #pragma unroll 1
     for (u32 filled = windows; filled <= kTilesToFill && tile < tiles; filled += windows, tile += slots.count * parts) {
-      Entry entries[Source::kEach];
-      source.tile(tile, entries);
+      const auto held = source.tile(tile);
 #pragma unroll 1
       for (u32 window = 0; window < windows; ++window) {
         Stage& stage = stages[window];
-        sift(entries, stage.low, stage.high, [&](Tally warps) {
-          atomicAdd(&stage.tally.below, warps.below);
-          const u32 place = atomicAdd(&stage.tally.inside, warps.inside);
-          if (place + warps.inside <= room) return staged + window * room + place;
-          if (place <= room) stage.end = place;
-          return warps.inside == 0 ? nullptr : reserve_in_list(window, warps.inside);
-        });
+        const Sifted sifted(held, stage.low, stage.high);
+        const u32 place = sifted.add_to(stage.tally);
+        if (place + sifted.tally.inside <= room) {
+          sifted.store(staged + window * room + place);
+          continue;
+        }
+        if (lane_id() == 0 && place <= room) stage.end = place;
+        Entry* const to = shuffle_from(lane_id() == 0 ? reserve_in_list(window, sifted.tally.inside) : nullptr, 0);
+        if (to) sifted.store(to);
       }
     }
     __syncthreads();

@@ -58,10 +58,13 @@ struct RankSource {
     for (int i = 0; i < Count; ++i) entries[i] = place(i) < count ? entry(loaded[i], place(i)) : kNoEntry<Entry>;
   }
 
-  __device__ void tile(u32 number, Entry (&entries)[kEach]) const {
+  __device__ Held<Entry, kEach> tile(u32 number) const {
     const u32 first = number * kTileItems - skew();
-    if (list || first >= count || count - first < kTileItems) {
-      return gather(entries, [=](int i) { return first + i * Threads + member(); });
+    Held<Entry, kEach> held;
+    held.is_run = !list && first < count && count - first >= kTileItems;
+    if (!held.is_run) {
+      gather(held.entries, [=](int i) { return first + i * Threads + member(); });
+      return held;
     }
     const auto place = [=](int i) { return first + (i / kPackItems * Threads + member()) * kPackItems + i % kPackItems; };
     Key loaded[kEach];
@@ -72,17 +75,14 @@ struct RankSource {
     }
     encode(loaded);
 #pragma unroll
-    for (int i = 0; i < kEach; ++i) entries[i] = entry(loaded[i], place(i));
+    for (int i = 0; i < kEach; ++i) held.entries[i] = entry(loaded[i], place(i));
+    return held;
   }
 
   template <class Visit>
   __device__ void tiles(Visit visit) const {
 #pragma unroll 1
-    for (u32 number = 0, end = tile_count(); number < end; ++number) {
-      Entry entries[kEach];
-      tile(number, entries);
-      visit(entries);
-    }
+    for (u32 number = 0, end = tile_count(); number < end; ++number) visit(tile(number));
   }
 
   // All the entries if they fit. Otherwise one from a hashed place in every stretch, so that no period lines up.
