@@ -1,4 +1,4 @@
-// The rows named `_long` are lean: they leave out the paths for full tiles, which halves their code.
+// The rows named `_long` are lean: where they ask here, they leave out the path for full tiles, and so half their code.
 #pragma once
 
 #include "block/tile.cuh"

@@ -16,6 +16,7 @@ import dev.upsweep.Sort;
 import dev.upsweep.Transform;
 import dev.upsweep.Vec;
 import dev.upsweep.internal.memory.Device;
+import dev.upsweep.lambda.translate.Translator;
 import dev.upsweep.spi.Backend;
 import dev.upsweep.spi.Daemons;
 import java.lang.System.Logger.Level;
@@ -79,7 +80,10 @@ final class WarmUp {
         "upsweep-warm-up",
         () -> {
           try {
-            work.run();
+            // A program that has no lambda is spared the agent.
+            if (!Translator.watchesForSwaps()) {
+              work.run();
+            }
           } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
             onFailure.accept(e);
           }

@@ -3,10 +3,8 @@ package dev.upsweep.cuda.ptx;
 import dev.upsweep.lambda.Ir;
 import dev.upsweep.lambda.Kind;
 import dev.upsweep.lambda.Operation;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 
 /**
  * The PTX of each IR operation, with Java's meaning wherever PTX has another. Float instructions
@@ -21,9 +19,6 @@ final class OperationPtx {
 
   private final PtxWriter out;
   private final Registers registers;
-
-  /** Registers that were compared. The assembler may make an extremum of a choice of one. */
-  private final Set<String> ordered = new HashSet<>();
 
   OperationPtx(PtxWriter out, Registers registers) {
     this.out = out;
@@ -74,13 +69,15 @@ final class OperationPtx {
       case TRUNCATE -> plain("cvt.rzi" + type + type, compute);
       case EQUAL -> compare("eq" + type, compute);
       case NOT_EQUAL -> compare((kind.isFloating() ? "neu" : "ne") + type, compute);
-      case LESS -> order("lt" + type, compute);
-      case LESS_OR_EQUAL -> order("le" + type, compute);
-      case LESS_UNSIGNED -> order("lt" + unsigned, compute);
+      case LESS -> compare("lt" + type, compute);
+      case LESS_OR_EQUAL -> compare("le" + type, compute);
+      case LESS_UNSIGNED -> compare("lt" + unsigned, compute);
       case SELECT -> {
         String condition = registers.predicate(compute.operands().get(0));
         select(compute.result(), operand(compute, 1), operand(compute, 2), condition);
-        if (ordered.contains(operand(compute, 1)) || ordered.contains(operand(compute, 2))) {
+        // The assembler may make an extremum of it.
+        if (compute.operands().get(1) instanceof Ir.Variable
+            || compute.operands().get(2) instanceof Ir.Variable) {
           keepApart(compute.result());
         }
       }
@@ -208,15 +205,6 @@ final class OperationPtx {
     return compute.operands().get(index) instanceof Ir.Constant constant
         ? Long.toString(constant.bits() & mask)
         : temporary(Kind.INT, "and.b32", operand(compute, index), Integer.toString(mask));
-  }
-
-  private void order(String relation, Ir.Compute compute) {
-    for (Ir.Operand operand : compute.operands()) {
-      if (operand instanceof Ir.Variable) {
-        ordered.add(registers.of(operand));
-      }
-    }
-    compare(relation, compute);
   }
 
   private void compare(String relation, Ir.Compute compute) {

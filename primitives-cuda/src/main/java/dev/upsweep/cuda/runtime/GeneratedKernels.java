@@ -1,6 +1,7 @@
 package dev.upsweep.cuda.runtime;
 
 import dev.upsweep.cuda.driver.Driver;
+import dev.upsweep.cuda.driver.DriverException;
 import dev.upsweep.cuda.runtime.KernelCompiler.Source;
 import dev.upsweep.cuda.splice.OpenKernel;
 import dev.upsweep.cuda.splice.Shape;
@@ -24,7 +25,17 @@ final class GeneratedKernels {
   private static final int EVICTED = -1;
 
   /** Each holds its PTX. */
-  private static final int MAX_IMPROVABLE = 64;
+  private static final int MAX_IMPROVABLE = 256;
+
+  /** What a plan will take so as to have a kernel sooner. */
+  enum Haste {
+    /** Only the fastest code. */
+    NONE,
+    /** Linked code. */
+    LINKS,
+    /** That, or {@link #PENDING} for a kernel that is slow to compile. */
+    DEFERS
+  }
 
   /** A kernel gets one try in the background. If that fails, a call finds out why. */
   private enum Background {
@@ -45,6 +56,7 @@ final class GeneratedKernels {
         new AtomicReference<>(Background.UNTRIED);
     private volatile long lastUse = additions;
     private volatile long unlinkedFunction;
+    private volatile boolean gainsUnlinked;
 
     private Entry(Shape shape) {
       this.shape = shape;
@@ -70,27 +82,27 @@ final class GeneratedKernels {
       return threads;
     }
 
-    /**
-     * The handle, which is valid while the entry is held.
-     *
-     * @param mayDefer whether {@link #PENDING} will do for a kernel that is slow to compile
-     */
-    long function(OpenKernel kernel, Turn turn, boolean mayDefer) {
+    /** The handle, which is valid while the entry is held. */
+    long function(OpenKernel kernel, Turn turn, Haste haste) {
       long ready = unlinkedFunction != 0 ? unlinkedFunction : function.ifMade();
-      if (ready != 0) {
+      if (haste == Haste.NONE && unlinkedFunction == 0 && gainsUnlinked) {
+        return turn.standAside(() -> compileUnlinked(compiler.prepare(kernel, /* linksCalls= */ false)));
+      } else if (ready != 0) {
         return ready;
       }
       Background state = background.get();
-      if (!mayDefer || state == Background.TRIED) {
-        return turn.standAside(() -> function.get(() -> compile(compiler.prepare(kernel))));
+      if (haste != Haste.DEFERS || state == Background.TRIED) {
+        return turn.standAside(
+            () -> function.get(() -> compile(compiler.prepare(kernel, haste != Haste.NONE))));
       }
       return state == Background.COMPILING
           ? PENDING
-          : turn.standAside(() -> start(compiler.prepare(kernel)));
+          : turn.standAside(() -> start(compiler.prepare(kernel, /* linksCalls= */ true)));
     }
 
     private long start(Source source) {
       if (source.gainsUnlinked()) {
+        gainsUnlinked = true;
         noteImprovable(this, source.unlinked());
       }
       if (source.isWorthDeferring()) {
@@ -131,12 +143,19 @@ final class GeneratedKernels {
       return compiler.function(source, load(source, module), start);
     }
 
-    /** The linked module stays, since launches and graphs may be using it. */
+    /** The linked module stays, since launches may be using it. */
+    private long compileUnlinked(Source source) {
+      long start = System.nanoTime();
+      unlinkedFunction = compiler.function(source, load(source, unlinkedModule), start);
+      return unlinkedFunction;
+    }
+
     private void improve(Source unlinked) {
       if (unlinkedFunction == 0 && tryHold()) {
         try {
-          long start = System.nanoTime();
-          unlinkedFunction = compiler.function(unlinked, load(unlinked, unlinkedModule), start);
+          health.run(() -> compileUnlinked(unlinked));
+        } catch (DriverException e) {
+          Activity.LOG.log(Level.DEBUG, unlinked.name() + " stays linked", e);
         } finally {
           release();
         }
@@ -177,7 +196,7 @@ final class GeneratedKernels {
     this.modules = modules;
     this.roster = roster;
     this.settings = settings;
-    compiler = new KernelCompiler(driver, memory, settings);
+    compiler = new KernelCompiler(driver, memory, settings.folder());
   }
 
   CompilerSettings.Tier tier() {
@@ -209,7 +228,7 @@ final class GeneratedKernels {
     }
     due.forEach(
         (entry, source) -> {
-          health.run(() -> entry.improve(source));
+          entry.improve(source);
           synchronized (this) {
             improvable.remove(entry);
           }

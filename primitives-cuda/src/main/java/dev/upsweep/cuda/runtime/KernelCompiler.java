@@ -63,15 +63,13 @@ final class KernelCompiler {
 
   private final Driver driver;
   private final CudaMemory memory;
-  private final boolean linksCalls;
   private @Nullable Path unopened;
   private @Nullable KernelStore store;
 
-  KernelCompiler(Driver driver, CudaMemory memory, CompilerSettings settings) {
+  KernelCompiler(Driver driver, CudaMemory memory, @Nullable Path folder) {
     this.driver = driver;
     this.memory = memory;
-    linksCalls = settings.tier() != CompilerSettings.Tier.TUNED;
-    unopened = settings.folder();
+    unopened = folder;
   }
 
   private synchronized @Nullable KernelStore store() {
@@ -92,15 +90,15 @@ final class KernelCompiler {
     return false;
   }
 
-  private boolean links(String ptx) {
+  private boolean links(String ptx, boolean linksCalls) {
     return (linksCalls || !makesCalls(ptx))
         && (driver.info().computeCapability() >= INLINES_BARRIERS || !ptx.contains("barrier.sync"));
   }
 
-  Source prepare(OpenKernel kernel) {
+  Source prepare(OpenKernel kernel, boolean linksCalls) {
     long start = System.nanoTime();
     String ptx = Splicer.splice(kernel);
-    boolean links = links(ptx);
+    boolean links = links(ptx, linksCalls);
     KernelStore disk = links ? store() : null;
     byte[] stored = disk == null ? null : disk.find(ptx);
     return new Source(kernel.spec().name(), ptx, links, stored, System.nanoTime() - start);

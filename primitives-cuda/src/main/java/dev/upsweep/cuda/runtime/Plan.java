@@ -4,6 +4,7 @@ import dev.upsweep.Allocator;
 import dev.upsweep.cuda.driver.Driver;
 import dev.upsweep.cuda.launch.Commands;
 import dev.upsweep.cuda.launch.Gpu;
+import dev.upsweep.cuda.runtime.GeneratedKernels.Haste;
 import dev.upsweep.cuda.splice.OpenKernel;
 import dev.upsweep.cuda.splice.Signature;
 import dev.upsweep.kernels.KernelSpec;
@@ -177,7 +178,8 @@ abstract class Plan implements Gpu {
     }
     GeneratedKernels.Entry generated = backend.generatedKernels().hold(signature.shape());
     held.add(generated);
-    long function = generated.function(kernel, turn, mayDefer);
+    Haste haste = mayDefer ? Haste.DEFERS : quick ? Haste.LINKS : Haste.NONE;
+    long function = generated.function(kernel, turn, haste);
     hasDeferred |= function == GeneratedKernels.PENDING;
     printsIf(signature.prints());
     if (!signature.sites().isEmpty()) {

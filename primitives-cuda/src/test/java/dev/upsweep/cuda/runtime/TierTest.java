@@ -184,6 +184,17 @@ class TierTest extends OnFakeDevice {
   }
 
   @Test
+  void aGraphGetsAKernelThatMakesCallsUnlinked() {
+    Vec<Double> met = xs.map(x -> Math.exp(x));
+    kernelsOf(() -> Reduce.sum(p, met));
+    for (Vec<Double> terms : List.of(met, xs.map(x -> Math.sin(x)))) {
+      fake.clearCalls();
+      p.record(graph -> Reduce.sum(graph, terms)).close();
+      assertThat(fake.calls("loadPtx")).hasSize(1);
+    }
+  }
+
+  @Test
   void theTunedTierAloneDoesNotLinkAKernelThatMakesCalls() {
     reopen(new FakeDriver(), Tier.TUNED, null);
     kernelsOf(() -> Reduce.sum(p, xs.map(x -> Math.exp(x))));

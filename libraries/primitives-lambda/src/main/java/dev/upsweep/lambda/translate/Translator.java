@@ -11,6 +11,7 @@ import dev.upsweep.lambda.cache.ShapeTree;
 import dev.upsweep.lambda.cache.Snapshot;
 import dev.upsweep.lambda.classfile.LambdaForm;
 import dev.upsweep.lambda.classfile.Refusal;
+import dev.upsweep.lambda.classfile.LoadedCode;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
@@ -49,6 +50,11 @@ public final class Translator {
   private Translator(Sequences sequences, boolean preferRegisters) {
     this.sequences = sequences;
     this.preferRegisters = preferRegisters;
+  }
+
+  /** Whether this JVM may swap code, so that any translation loads an agent to hear of it. */
+  public static boolean watchesForSwaps() {
+    return LoadedCode.isSwappable(Translator.class);
   }
 
   /** One that selects the elements of short local arrays, however they are indexed. */

@@ -86,6 +86,7 @@ final class Operators {
             "Math.max(i0 < 3 ? i0 : 3, 0) == 3",
             "Math.max(-i0 > i0 ? -i0 : i0, i1)",
             "Math.max(Math.min(Math.max(Math.min(i0, 9), 0), i1), 0)",
+            "Math.max(-i0 > -i1 ? -i0 : -i1, (int) l0)",
             "Math.max(Math.abs(l0), l1)",
             "Math.max(Math.min(l0, 3), 0) == 3",
             "INTS[i0]",
