@@ -71,7 +71,7 @@ void launch(const Row& row, const Inputs& in, const Outputs& out, uint64_t n, ui
   std::vector<uint64_t> params{word(in.values), word(in.keys), word(out.values), word(out.keys), n, 0,
                                word(workspace), word(workspace + 256), ++epoch, distance};
   if (is_scan(row.work) || has_keys(row.work)) params.push_back(0);
-  params.insert(params.end(), {row.work == "partition" ? count : n, count, 0});
+  if (!is_scan(row.work) || row.work == "segmented") params.insert(params.end(), {row.work == "partition" ? count : n, count, 0});
   const int tiles = (n + row.tile_items - 1) / row.tile_items * (row.work == "partition" ? 2 : 1);
   params.resize(params.size() + 8);  // An open gate.
   void* argument = params.data();

@@ -4,12 +4,12 @@
 
 using namespace upsweep;
 
-#define UPSWEEP_KERNEL(name, threads, items, blocks, ...)                                                 \
+#define UPSWEEP_KERNEL(name, bare, threads, items, blocks, ...)                                           \
   extern "C" __global__ void __launch_bounds__(threads, blocks) name(const Gated<MergeSortParams> call) { \
     if (call.gate.is_shut()) return;                                                                      \
     const auto& params = call.params;                                                                     \
     using Parts = __VA_ARGS__;                                                                            \
-    using Sort = MergeSort<MergeTiling<threads, items>, Parts::Load, Parts::Order, Parts::Store>;         \
+    using Sort = MergeSort<MergeTiling<threads, items>, bare, Parts::Load, Parts::Order, Parts::Store>;   \
     __shared__ Sort::Storage shared;                                                                      \
     Sort(params, shared).run();                                                                           \
   }

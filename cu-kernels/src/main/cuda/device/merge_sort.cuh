@@ -109,7 +109,8 @@ struct Turn {
   u32 earlier;
 };
 
-template <class Tiling, class Load, class Order, class Store>
+// A Bare sort takes no segments, and has only the stages kSort, kSplit and kMerge, so that it compiles sooner.
+template <class Tiling, bool Bare, class Load, class Order, class Store>
 class MergeSort {
   using T = typename Load::Item;
   static constexpr u64 kWindow = Tiling::kItems;
@@ -134,16 +135,16 @@ class MergeSort {
 
   __device__ __forceinline__ void run() const {
     const u64 thread = u64(blockIdx.x) * Tiling::kThreads + threadIdx.x;
-    const bool is_first = params_.stage == (params_.borders ? MergeSortStage::kMark : MergeSortStage::kSort);
+    const bool is_first = params_.stage == (has_segments() ? MergeSortStage::kMark : MergeSortStage::kSort);
     if (is_first && thread == 0 && params_.passes > 0) *params_.progress = {};
 
-    if (params_.stage == MergeSortStage::kMark) {
+    if (!Bare && params_.stage == MergeSortStage::kMark) {
       if (thread <= windows_) mark(thread);
     } else if (params_.stage == MergeSortStage::kSort) {
       sort_window();
     } else if (params_.stage == MergeSortStage::kSplit) {
       if (thread < busy(params_.pass)) split(busy_slot(params_.pass, thread));
-    } else if (params_.stage == MergeSortStage::kSplitInWarps) {
+    } else if (!Bare && params_.stage == MergeSortStage::kSplitInWarps) {
       if (2 * blockIdx.x < busy(params_.pass)) split_two();
     } else {
       merge_chunks();
@@ -151,13 +152,15 @@ class MergeSort {
   }
 
  private:
+  __device__ bool has_segments() const { return !Bare && params_.borders; }
+
   __device__ u32 busy(int pass) const {
-    if (params_.borders) return params_.progress->busy[pass];
+    if (has_segments()) return params_.progress->busy[pass];
     return windows_ > u64(1) << 2 * pass ? windows_ : 0;
   }
 
   __device__ u64 busy_slot(int pass, u32 number) const {
-    return params_.borders ? params_.busy_slots[pass * params_.slots + number] : number;
+    return has_segments() ? params_.busy_slots[pass * params_.slots + number] : number;
   }
 
   __device__ __forceinline__ void mark(u64 window) const {
@@ -185,35 +188,36 @@ class MergeSort {
   __device__ __forceinline__ void sort_window() const {
     u64 window = blockIdx.x;
     int job = 0;
-    int last_job = params_.borders ? kJobs - 1 : 0;
-    if (const u64 bound = params_.slots / 2; params_.borders && gridDim.x > bound) {
+    int last_job = has_segments() ? kJobs - 1 : 0;
+    if (const u64 bound = params_.slots / 2; has_segments() && gridDim.x > bound) {
       for (; window >= bound; window -= bound) ++job;
       last_job = job;
     }
     if (window >= windows_) return;
     // The items come from memory while the block finds out which of them are its own.
-    if (const u64 item = window * kWindow + threadIdx.x * Tiling::kPrefetchStep; params_.borders && item < length_) {
+    if (const u64 item = window * kWindow + threadIdx.x * Tiling::kPrefetchStep; has_segments() && item < length_) {
       Load(params_.operands).template prefetch<1>(item);
     }
-    if (params_.borders && !(params_.borders[window].is_long | params_.borders[window + 1].is_long)) job = kJobs - 1;
+    if (has_segments() && !(params_.borders[window].is_long | params_.borders[window + 1].is_long)) job = kJobs - 1;
 
 #pragma unroll 1
     for (; job <= last_job; ++job) {
       Span items{};
       int passes = 0;
       u32 heads = 0;
-      const u64 slot = params_.borders ? 2 * window + job : window;
-      if (job == kJobs - 1) {
+      const u64 slot = has_segments() ? 2 * window + job : window;
+      if (!Bare && job == kJobs - 1) {
         items = short_segments(window);
         if (items.start < items.end) heads = find_heads(window, items);
       } else if (const Chunk<Tiling> chunk(params_, length_, slot); chunk.exists) {
         items = {chunk.first(), chunk.first() + chunk.count()};
         passes = chunk.passes();
-        if (const u32 pass = threadIdx.x; params_.borders && pass < passes) {
+        if (const u32 pass = threadIdx.x; has_segments() && pass < passes) {
           params_.busy_slots[pass * params_.slots + atomicAdd(params_.progress->busy + pass, 1)] = slot;
         }
       }
-      if (items.start < items.end) sort_items(items.start, int(items.end - items.start), heads, job == kJobs - 1, passes);
+      const bool has_heads = !Bare && job == kJobs - 1;
+      if (items.start < items.end) sort_items(items.start, int(items.end - items.start), heads, has_heads, passes);
     }
   }
 
@@ -258,9 +262,9 @@ class MergeSort {
     return heads[threadIdx.x];
   }
 
-  __device__ __forceinline__ void sort_items(u64 first, int count, u32 heads, bool has_segments, int passes) const {
+  __device__ __forceinline__ void sort_items(u64 first, int count, u32 heads, bool has_heads, int passes) const {
     shared_.tile.load(Load(params_.operands), first, count);
-    Order{}.report(!sort_tile(shared_.tile, shared_.bounds, count, heads, has_segments, Order{}));
+    Order{}.report(!sort_tile(shared_.tile, shared_.bounds, count, heads, has_heads, Order{}));
     write(first, count, passes);
   }
 
@@ -309,7 +313,7 @@ class MergeSort {
     const Group group = chunk.group(pass);
     const int count = chunk.count();
     const bool is_last = group.diagonal + count == group.count;
-    const u64 next = is_last ? slot : params_.borders ? (slot | 1) + 1 : slot + 1;
+    const u64 next = is_last ? slot : has_segments() ? (slot | 1) + 1 : slot + 1;
     const Split from = params_.splits ? params_.splits[slot] : shared_.searches[0].split;
     const Split to = params_.splits ? params_.splits[next] : shared_.searches[1].split;
     const T* in = buffer(chunk.passes() - pass) + group.first;
@@ -404,8 +408,8 @@ class MergeSort {
   }
 
   __device__ __forceinline__ void merge_chunks() const {
-    const bool all_passes = params_.stage == MergeSortStage::kMergeAll;
-    const bool has_one_chunk = !all_passes && !params_.borders;
+    const bool all_passes = !Bare && params_.stage == MergeSortStage::kMergeAll;
+    const bool has_one_chunk = !all_passes && !has_segments();
     Turn& turn = shared_.turn;
     if (busy(params_.pass) == 0) return;
     if (threadIdx.x == 0) turn = {int(params_.pass), blockIdx.x, 0};

@@ -61,11 +61,14 @@ record Compared(List<Storage> types, List<Column> columns, List<Column> moved, L
   /**
    * The family's kernel for these items: the one that inlines less, if their functions are long or
    * it has to be quick to compile.
+   *
+   * @param lighter the suffix of that one's name
    */
   OpenKernel kernel(
       Gpu gpu,
       KernelFamily family,
       String prefix,
+      String lighter,
       Program load,
       @Nullable Program other,
       KeyOrder order,
@@ -82,7 +85,7 @@ record Compared(List<Storage> types, List<Column> columns, List<Column> moved, L
         !gpu.wantsQuickKernels()
             && items * (loading + (items / 2 + 4) * comparison) <= Tiling.MAX_INLINED;
     return new OpenKernel(
-        inlines ? usual : family.get(usual.name() + "_long"),
+        inlines ? usual : family.get(usual.name() + lighter),
         Items.packed(load),
         other == null ? null : Items.packed(other),
         null,

@@ -67,10 +67,18 @@ final class CudaMergeSort {
       compared = Compared.byIndex(gpu, columns, count, command.out());
       items = Compared.indices(0);
     }
+    boolean isBare = gpu.wantsQuickKernels() && command.segments() == null;
     launch(
         gpu,
         compared.kernel(
-            gpu, KERNELS, KERNELS.name(), items, null, command.order(), command.disorder()),
+            gpu,
+            KERNELS,
+            KERNELS.name(),
+            isBare ? "_bare" : "_long",
+            items,
+            null,
+            command.order(),
+            command.disorder()),
         compared,
         length,
         command.segments());
@@ -99,7 +107,9 @@ final class CudaMergeSort {
             ? 0
             : isPacked(compared) ? compared.moved().get(0).address() : gpu.scratch(bytes);
     long resident = (long) gpu.multiprocessors() * kernel.spec().number("blocks");
-    boolean mergesAtOnce = windows <= resident * (offsets == null ? 1 : SEGMENTED_WAVES_AT_ONCE);
+    boolean isBare = kernel.spec().name().endsWith("_bare");
+    boolean mergesAtOnce =
+        !isBare && windows <= resident * (offsets == null ? 1 : SEGMENTED_WAVES_AT_ONCE);
 
     long splitBytes = mergesAtOnce ? 0 : slots * SPLIT_BYTES;
     long listBytes =
@@ -130,7 +140,7 @@ final class CudaMergeSort {
       long blocks =
           offsets == null ? windows : Math.min(slots, (long) gpu.multiprocessors() * LIST_BLOCKS);
       for (int pass = 0; pass < passes; pass++) {
-        if (windows <= resident * WAVES_SPLIT_IN_WARPS) {
+        if (!isBare && windows <= resident * WAVES_SPLIT_IN_WARPS) {
           gpu.launch(kernel, Tiling.tiles(slots, 2), at(parameters, SPLIT_IN_WARPS, pass));
         } else {
           gpu.launch(kernel, Tiling.tiles(slots, threads), at(parameters, SPLIT, pass));

@@ -86,7 +86,8 @@ final class GeneratedKernels {
     long function(OpenKernel kernel, Turn turn, Haste haste) {
       long ready = unlinkedFunction != 0 ? unlinkedFunction : function.ifMade();
       if (haste == Haste.NONE && unlinkedFunction == 0 && gainsUnlinked) {
-        return turn.standAside(() -> compileUnlinked(compiler.prepare(kernel, /* linksCalls= */ false)));
+        return turn.standAside(
+            () -> compileUnlinked(compiler.prepare(kernel, /* linksCalls= */ false)));
       } else if (ready != 0) {
         return ready;
       }

@@ -59,7 +59,9 @@ class TierTest extends OnFakeDevice {
       new Family("reduce_w1", (p, xs) -> Reduce.sum(p, xs.map(x -> 100 / x)));
   private static final Family MERGE_SORT =
       new Family(
-          "merge_sort_w1", (p, xs) -> Sort.keys(p, xs, Order.by((a, b) -> (a ^ 5) - (b ^ 5))));
+          "merge_sort_w1",
+          "merge_sort_w1_bare",
+          (p, xs) -> Sort.keys(p, xs, Order.by((a, b) -> (a ^ 5) - (b ^ 5))));
 
   private MutableVec<Integer> xs;
 
