@@ -17,8 +17,9 @@ import java.util.List;
  * <p>{@code set} and {@code combine} give the same result on every run, whatever indices repeat.
  * With a mask or a selection, they wait for the number of items. The unordered forms are one pass
  * of stores or atomic updates. They run as the ordered ones do for records, and on a GPU where that
- * is faster: for an operator that is not one atomic operation, and for millions of indices spread
- * at random over more memory than its cache holds, which they wait for a sample to tell.
+ * is faster: for an operator that is not one atomic operation, for millions of stores to few
+ * elements, and for millions of indices spread at random over more memory than its cache holds,
+ * which they wait for a sample to tell.
  *
  * <pre>{@code
  * try (Scope p = Policy.auto().scope()) {

@@ -8,6 +8,7 @@ import dev.upsweep.internal.expr.Atomics;
 import dev.upsweep.internal.expr.Extent;
 import dev.upsweep.internal.expr.Node;
 import dev.upsweep.internal.expr.UserFunction.Deposit;
+import dev.upsweep.internal.queue.Call;
 import dev.upsweep.internal.queue.Composition;
 import dev.upsweep.internal.queue.Operators;
 import dev.upsweep.internal.queue.Ordering;
@@ -18,6 +19,7 @@ import dev.upsweep.internal.vec.View;
 import dev.upsweep.lambda.AtomicOperation;
 import dev.upsweep.lambda.UntranslatableException;
 import dev.upsweep.spi.Deferrals;
+import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Storage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -112,10 +114,6 @@ final class HashedGroups {
     IndexAction sample =
         s -> table.claim(s * gap + ((s * s * 0x9e37_79b9_7f4a_7c15L) >>> 24) % gap);
     steps.run(Action.forEach(Extent.of(SAMPLES), sample));
-    // After a failure it is 0, and all that follows inherits the failure.
-    if (steps.await(used, 0, "a sample").bound() > MOST_SAMPLED_KEYS) {
-      return null;
-    }
 
     // An empty slot shows the first key, which was sampled, and so is found before any such slot.
     Node ownersKeys = keys.at(owners.map((Long owner) -> Math.max(owner - 1, 0)));
@@ -128,16 +126,20 @@ final class HashedGroups {
     Deposit<Object> update = AtomicOperators.updating(totals, operation);
     Deposit<Object> add =
         (slot, value) -> update.accept(slot < 0 ? table.claim(~slot) : slot, value);
-    steps.run(Action.forEachPair(slots, values, add));
-    Extent groups = steps.await(used, 0, "a count of groups");
-    if (groups.bound() > SLOTS) {
+    Call totalling = Action.forEachPair(slots, values, add);
+    // After a failure it is 0, and all that follows inherits the failure.
+    if (steps.await(used, 0, "a sample").bound() > MOST_SAMPLED_KEYS) {
       return null;
     }
 
-    Node taken = steps.one(Selection.indices(owners.map((Long owner) -> owner > 0)));
-    Node entries = groups.isKnown() ? taken.within(groups) : taken;
-    return steps.run(
-        Sorting.of(List.of(ownersKeys.at(entries), totals.at(entries)), Ordering.ASCENDING));
+    steps.run(totalling);
+    // Empty slots are sorted too, so that the device need not wait for the host.
+    Node all = Node.indices(Extent.of(SLOTS)).converted(ElementType.of(Storage.I32));
+    Results sorted = steps.run(Sorting.of(List.of(ownersKeys, all), Ordering.ASCENDING));
+    Node order = sorted.get(1).converted(Node.I64);
+    Node isTaken = owners.at(order).map((Long owner) -> owner > 0);
+    Results groups = steps.run(new Selection().on(sorted.get(0), totals.at(order), isTaken));
+    return steps.await(used, 0, "a count of groups").bound() > SLOTS ? null : groups;
   }
 
   /** The slot of a key that was sampled, or else the complement of its item's index. */

@@ -44,8 +44,10 @@ public final class UnorderedScatters {
   /** So few updates by compare and exchange beat a sort even if they are all of one element. */
   private static final long FEW_ITEMS = Long.getLong("at.few", 64);
 
-  /** Among so many elements, a GPU's threads seldom meet at one that a block has not totalled. */
-  private static final long UNCONTENDED_ELEMENTS = Long.getLong("at.unc", 1 << 18);
+  /** Memory takes turns at so few elements, which with so many items is slower than a sort. */
+  private static final long CROWDED_ELEMENTS = Long.getLong("at.crowded", 1 << 17);
+
+  private static final long CROWDING_ITEMS = 1 << 21;
 
   private UnorderedScatters() {}
 
@@ -57,7 +59,7 @@ public final class UnorderedScatters {
     Node items = Scatters.bits(inputs.get(0).converted(out.type()));
     Results sorted =
         sortedIfQuicker(
-            steps, inputs, out, /* contends= */ false, () -> Scatters.set(steps, inputs, out));
+            steps, inputs, out, isCrowded(inputs, out), () -> Scatters.set(steps, inputs, out));
     return sorted != null ? sorted : run(steps, items, inputs, storing(out), out);
   }
 
@@ -82,7 +84,7 @@ public final class UnorderedScatters {
             steps,
             inputs,
             out,
-            contends(operation, isOneUpdate, out),
+            contends(operation, isOneUpdate, inputs, out),
             () -> Scatters.combine(steps, inputs, op, out));
     if (sorted != null) {
       return sorted;
@@ -111,13 +113,17 @@ public final class UnorderedScatters {
 
   /** Whether threads may have to try again and again, as others change an element first. */
   private static boolean contends(
-      @Nullable AtomicOperation operation, boolean isOneUpdate, Node out) {
+      @Nullable AtomicOperation operation, boolean isOneUpdate, List<Node> inputs, Node out) {
     Storage type = out.type().leaves().get(0);
     if (isOneUpdate) {
-      return type.isShortFloat() && out.extent().bound() < UNCONTENDED_ELEMENTS;
+      return type.isShortFloat() && out.extent().bound() <= CROWDED_ELEMENTS;
     }
     // The others soon stop changing a narrow element.
-    return operation == null || operation == AtomicOperation.XOR || type.bytes() >= Integer.BYTES;
+    return operation == null || operation == AtomicOperation.XOR || type.bytes() >= Integer.BYTES || isCrowded(inputs, out);
+  }
+
+  private static boolean isCrowded(List<Node> inputs, Node out) {
+    return out.extent().bound() <= CROWDED_ELEMENTS && inputs.get(1).extent().bound() >= CROWDING_ITEMS;
   }
 
   /** Null, with nothing stored, unless the ordered call is the quicker and can run. */

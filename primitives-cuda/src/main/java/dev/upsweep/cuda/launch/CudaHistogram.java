@@ -25,7 +25,7 @@ final class CudaHistogram {
   private static final int FEW_BINS = 11 * 1024;
 
   /** Past so many reads of the samples, atomics in the result are quicker. */
-  private static final int MOST_SLICES = Integer.getInteger("at.slices", 8);
+  private static final int MOST_SLICES = 12;
 
   /** Each slice computes every sample again. */
   private static final int MOST_SLICED_INSTRUCTIONS = 400;

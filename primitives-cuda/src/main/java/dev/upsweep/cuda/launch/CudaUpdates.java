@@ -31,7 +31,7 @@ final class CudaUpdates {
   private static final int SHORT_ACTION = 300;
 
   /** A block keeps the first elements that it meets, and the hot ones may change. */
-  private static final int MOST_BLOCK_ITEMS = Integer.getInteger("at.items", 1 << 16);
+  private static final int MOST_BLOCK_ITEMS = 1 << 16;
 
   private static final int RESIDENT_BLOCKS = 4;
 

@@ -74,8 +74,7 @@ final class AtomicPtx {
           case ADD, MIN, MAX, AND, OR, XOR -> {
             String term = term(out, type, operation, operands.get(0));
             // Old floats would show that terms were combined first.
-            yield Boolean.getBoolean("at.alone")
-                    || guard != NanGuard.NONE
+            yield guard != NanGuard.NONE
                     || (type.kind().isFloating()
                         && action.atomics().stream().anyMatch(action::usesOldValue))
                 ? apply(operation, guard, term)
@@ -91,7 +90,7 @@ final class AtomicPtx {
         isShared
             ? width == Long.SIZE || (type == Storage.F32 && operation == AtomicOperation.ADD)
             : type.bits() < Integer.SIZE;
-    if (isLoop || Boolean.getBoolean("at.peers")) {
+    if (isLoop) {
       applyWithPeers(operation, term, /* wantsOld= */ false);
     } else {
       apply(operation, NanGuard.NONE, term);

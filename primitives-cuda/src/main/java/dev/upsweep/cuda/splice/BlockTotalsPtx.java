@@ -84,8 +84,7 @@ final class BlockTotalsPtx {
 
   private void accumulate(String address, String term) {
     if (operation == AtomicOperation.ADD
-        && (type == Storage.I64 || type == Storage.U64)
-        && !Boolean.getBoolean("at.whole")) {
+        && (type == Storage.I64 || type == Storage.U64)) {
       addByHalves(address, term);
     } else {
       AtomicPtx.shared(out, type, address).applyUnseen(operation, term);

@@ -10,8 +10,7 @@ import java.util.function.UnaryOperator;
  * These peers scan their terms, and the last applies the total.
  */
 final class PeersPtx {
-  /** Lanes that differ by these bits meet at every distance that is not a multiple of 8. */
-  private static final int[] PROBES = {31, 30, 28};
+  private static final int HASH_BITS = 8;
 
   private final PtxWriter out;
   private final ValuePtx values;
@@ -58,29 +57,28 @@ final class PeersPtx {
         type, "selp.b" + type.bits(), combine.apply(first, before), first, follows);
   }
 
-  /** A match is slow where all differ, so a whole warp looks for a few equal pairs first. */
+  /**
+   * Votes find the lanes with one hash, since {@code match} is slow where many differ. Those whose
+   * address is not that of the first of them go alone.
+   */
   private String peers(String address) {
-    String peers = word("mov.u32", "%lanemask_eq");
-    String match = out.label();
-    String done = out.label();
-    if (!Boolean.getBoolean("at.match")) {
-      out.line("@" + values.test("ne.s32", active, -1) + " bra " + match);
-      String low = word("cvt.u32.u64", address);
-      String found = null;
-      for (int probe : PROBES) {
-        String other = word("shfl.sync.bfly.b32", low, probe, 31, -1);
-        found =
-            found == null
-                ? values.test("eq.u32", low, other)
-                : values.test("eq.or.u32", low, other + ", " + found);
-      }
-      out.line("vote.sync.any.pred " + found + ", " + found + ", -1");
-      out.line("@!" + found + " bra " + done);
-    }
-    out.place(match);
-    out.line("match.any.sync.b64 " + peers + ", " + address + ", " + active);
-    out.place(done);
-    return peers;
+    String hash = word("mul.lo.u32", word("cvt.u32.u64", address), "0x9e3779b9");
+    String alike = word("mov.b32", active);
+    String left = word("mov.b32", HASH_BITS);
+    String again = out.label();
+    out.place(again);
+    // Unrolled, it can leave the assembler short of predicates.
+    out.line(".pragma \"nounroll\"");
+    String set = word("vote.sync.ballot.b32", values.test("lt.s32", hash, 0), active);
+    String differing = word("xor.b32", set, word("shr.s32", hash, Integer.SIZE - 1));
+    values.move(Storage.I32, alike, word("and.b32", alike, word("not.b32", differing)));
+    values.move(Storage.I32, hash, word("shl.b32", hash, 1));
+    values.move(Storage.I32, left, word("sub.s32", left, 1));
+    out.line("@" + values.test("ne.s32", left, 0) + " bra " + again);
+    String first = word("bfind.u32", word("and.b32", alike, word("neg.s32", alike)));
+    String isPeer = values.test("eq.b64", address, shuffle(Storage.I64, address, first));
+    String peers = word("and.b32", alike, word("vote.sync.ballot.b32", isPeer, active));
+    return word("selp.b32", peers, word("mov.u32", "%lanemask_eq"), isPeer);
   }
 
   /** Each turn doubles how many peers back a lane's total, and its link, reach. */

@@ -221,8 +221,25 @@ class UpdatePathsTest {
                 }
                 return List.of(out);
               });
-      assertThat(kernels.stream().allMatch(name -> name.startsWith("transform_")))
+      assertThat(kernels.stream().noneMatch(name -> name.contains("sort")))
           .isEqualTo(isRecorded);
+    }
+  }
+
+  @Test
+  void millionsOfStoresToFewElementsAreSorted(Scope p) {
+    assumeTrue(isGpu(p), "too many items for the reference");
+    for (int elements : new int[] {1_000, 1_000_000}) {
+      List<String> kernels =
+          check(
+              p,
+              q -> {
+                Vec<Integer> at = skewed(q, 1 << 21, elements);
+                MutableVec<Integer> out = q.allocate(DType.I32, elements);
+                Scatter.setUnordered(q, at, at, out);
+                return List.of(out);
+              });
+      assertThat(kernels.stream().anyMatch(name -> name.contains("sort"))).isEqualTo(elements == 1_000);
     }
   }
 
