@@ -24,18 +24,19 @@ struct SegmentedReduceParams {
   // The places that a warp takes: no more than a piece has items.
   u64 window;
   u64 ahead;
+  u64 weight;
 };
 
 // A turn of short segments waits for its offsets and then for its items, so L2 is asked for both some turns before.
 constexpr int kSegmentsAhead = 3 * kWarp;
 
 // Called by a whole warp. The last segment whose place is at most `place`.
-__device__ __forceinline__ u64 find_segment(const Offsets& offsets, u64 segments, u64 length, u64 place) {
+__device__ __forceinline__ u64 find_segment(const Offsets& offsets, u64 segments, u64 length, u64 place, u32 kWeight) {
   u64 low = 0;
   for (u64 high = segments; high - low > 1;) {
     const u64 stride = (high - low + kWarp - 1) / kWarp;
     const u64 probe = low + lane_id() * stride;
-    const int passed = __popc(warp_ballot(probe < high && offsets.at(probe, length) + probe <= place));
+    const int passed = __popc(warp_ballot(probe < high && offsets.at(probe, length) + probe * kWeight <= place));
     low += max(passed - 1, 0) * stride;
     high = min(high, low + stride);
   }
@@ -78,8 +79,13 @@ struct Share {
   // Called by a whole warp. The lanes that lead get their segments' totals.
   template <class Load, class Op>
   __device__ __forceinline__ auto reduce(const Load& load, Op op) const {
-    typename Load::Item items[1][InLane];
-    load.template tile<false>(first, rest, items);
+    typename Load::Item items[1][InLane] = {};
+    // Item by item, lanes whose shares are this long and aligned would meet in two of the cache's banks.
+    if (InLane >= 16 && warp_all(rest <= 0 || (rest >= InLane && first % InLane == 0))) {
+      if (rest > 0) load.template tile<true>(first, InLane, items);
+    } else {
+      load.template tile<false>(first, rest, items);
+    }
     lane_reduce<false>(items[0], rest, op);
     auto total = items[0][0];
     if (is_spread) {
@@ -193,30 +199,26 @@ __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& par
                                                 Store store) {
   using T = typename Load::Item;
   constexpr int kPiece = kWarp * Tiling::kRowItems;
-  constexpr int kShort = kWarp * InLane;
+  constexpr int kShort = kWarp * InLane < 2 * Tiling::kRowItems ? kWarp * InLane : 2 * Tiling::kRowItems;
+  const u32 kWeight = params.weight;
   const u64 length = params.length.get();
   const u64 segments = params.offsets.segments.get();
   // A shuffle shows the compiler that the lanes go through the loop together.
   const u64 window_first = (u64(blockIdx.x) * Tiling::kWarps + shuffle_from(warp_id(), 0)) * params.window;
   const u64 window_end = window_first + params.window;
-  if (segments == 0 || window_first >= length + segments) return;
+  if (segments == 0 || window_first >= length + segments * kWeight) return;
 
-  const u64 first_segment = find_segment(params.offsets, segments, length, window_first);
+  const u64 first_segment = find_segment(params.offsets, segments, length, window_first, kWeight);
   const int ahead = params.ahead * kShort;
-  const auto prefetch = [&](u64 item) {
-    if (item < min(window_end - first_segment, length)) load.template prefetch<1>(item);
-  };
-#pragma unroll 1
-  for (int item = lane_id() * InLane; item < ahead; item += kShort) prefetch(window_first - first_segment + item);
-
+  const u64 items_end = min(window_end - first_segment * kWeight, length);
   // Each segment after the first has a place in the window.
-  const int most = min(segments - first_segment, params.window + 1);
+  const int most = min(segments - first_segment, u64(u32(params.window) / kWeight + 2));
 #pragma unroll 1
   for (int next = 0; next < most;) {
     const int mine = next + lane_id();
     const u64 number = first_segment + min(mine, most - 1);
     const auto [start, size] = segment_of(params.offsets, number, mine + kSegmentsAhead < most, length);
-    const bool is_short = mine < most && start + number - window_first < params.window && size <= kShort;
+    const bool is_short = mine < most && start + number * kWeight - window_first < params.window && size <= kShort;
     const int shorts = __clz(__brev(warp_ballot(!is_short)));
 
     T total;
@@ -225,7 +227,7 @@ __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& par
     bool is_empty = false;
     if (shorts > 0) {
       const Share<InLane> share(start, int(size), shorts);
-      if (ahead) prefetch(share.first + ahead);
+      if (ahead && share.rest > 0 && share.first + ahead < items_end) load.template prefetch<1>(share.first + ahead);
       total = share.reduce(load, op);
       segment += share.segment;
       finishes = share.leads();
@@ -234,7 +236,7 @@ __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& par
     } else {
       // A window holds at most one piece of a segment.
       const u64 first = shuffle_from(start, 0);
-      const u64 place = first + segment;
+      const u64 place = first + segment * kWeight;
       if (place >= window_end) return;
       const u64 its_size = shuffle_from(size, 0);
       const u32 piece = (max(window_first, place) - place + kPiece - 1) / kPiece;

@@ -220,18 +220,19 @@ public final class Structs {
     Field<Workspace> WORKSPACE = STRUCT.field("workspace", Workspace.STRUCT);
     int WINDOW = STRUCT.word("window");
     int AHEAD = STRUCT.word("ahead");
+    int WEIGHT = STRUCT.word("weight");
   }
 
-  /** In device/line_scan.cuh. */
-  public interface LineScanParams {
-    Struct<LineScanParams> STRUCT = Struct.takenBy("line_scan", LineScanParams.class);
+  /** In device/line_fold.cuh. */
+  public interface LineFoldParams {
+    Struct<LineFoldParams> STRUCT = Struct.takenBy("line_fold", LineFoldParams.class);
     Field<Operands> OPERANDS = STRUCT.field("operands", Operands.STRUCT);
     int STRANDS = STRUCT.word("strands");
     int ROWS = STRUCT.word("rows");
     int COLUMNS = STRUCT.word("columns");
     int ROWS_ABOVE = STRUCT.word("rows_above");
     int STAGED_STRANDS = STRUCT.word("staged_strands");
-    int STORES_TOTALS = STRUCT.word("stores_totals");
+    int LEAST_TOTALLED = STRUCT.word("least_totalled");
     int HAS_INIT = STRUCT.word("has_init");
     int IS_EXCLUSIVE = STRUCT.word("is_exclusive");
   }

@@ -1,5 +1,6 @@
 package dev.upsweep.spi;
 
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ public sealed interface Command {
 
     R visit(SegmentedScan command);
 
-    R visit(LineScan command);
+    R visit(LineFold command);
 
     R visit(ReduceRuns command);
 
@@ -152,14 +153,16 @@ public sealed interface Command {
   }
 
   /**
-   * A {@link Scan} of each line of a row-major array, which has some items. A line is one column of
-   * one plane. The output overlaps no input.
+   * A {@link Scan} of each line of a row-major array that has some items, or else each line's
+   * reduction after item 0 of {@code init}. A line is one column of one plane. The output overlaps
+   * no input.
    */
-  record LineScan(
+  record LineFold(
       Program items,
       long planes,
       long rows,
       long columns,
+      boolean scans,
       Operator op,
       @Nullable Program init,
       List<Column> out)
@@ -169,27 +172,41 @@ public sealed interface Command {
       return visitor.visit(this);
     }
 
-    public long count() {
-      return planes * rows * columns;
+    public long lines() {
+      return planes * columns;
     }
 
-    /** The same for one line, of the {@code planes * columns}. */
-    public Scan ofLine(long line) {
+    public long count() {
+      return lines() * rows;
+    }
+
+    /** The command that does the same for one line. */
+    public Command ofLine(long line) {
       long first = line / columns * rows * columns + line % columns;
       Program.Builder program = new Program.Builder();
       int start = program.add(new Step.Constant(first), List.of(), Step.ALWAYS, Storage.I64);
       int index =
           program.add(
               new Step.Affine(columns), List.of(Program.INDEX, start), Step.ALWAYS, Storage.I64);
-      List<Column> strided =
-          out.stream()
-              .map(
-                  c ->
-                      new Column(
-                          c.type(), c.place(), c.start() + first * c.stride(), columns * c.stride()))
-              .toList();
-      return new Scan(
-          program.build(program.inline(items, index)), new Length(rows, null), op, init, strided);
+      Program its = program.build(program.inline(items, index));
+      Length length = new Length(rows, null);
+      if (scans) {
+        return new Scan(its, length, op, init, outFrom(first));
+      } else if (init == null) {
+        List<Long> unused = Collections.nCopies(op.type().leaves().size(), 0L);
+        return new Reduce(its, length, op, unused, /* combinesInit= */ false, outFrom(line));
+      }
+      Offsets whole = new Offsets(null, rows, new Length(1, null), rows);
+      return new SegmentedReduce(its, length, whole, op, init, outFrom(line));
+    }
+
+    private List<Column> outFrom(long first) {
+      return out.stream()
+          .map(
+              c ->
+                  new Column(
+                      c.type(), c.place(), c.start() + first * c.stride(), columns * c.stride()))
+          .toList();
     }
   }
 

@@ -51,9 +51,9 @@ final class ReferenceCommands implements Command.Visitor<long[]> {
   }
 
   @Override
-  public long[] visit(Command.LineScan command) {
-    for (long line = 0; line < command.planes() * command.columns(); line++) {
-      ReferenceScan.run(command.ofLine(line));
+  public long[] visit(Command.LineFold command) {
+    for (long line = 0; line < command.lines(); line++) {
+      command.ofLine(line).accept(this);
     }
     return NO_RESULT;
   }

@@ -74,11 +74,11 @@ record CpuCommands(Workers workers) implements Command.Visitor<long[]> {
     return NO_RESULT;
   }
 
-  // Core sends a host only a few lines, and scans any more side by side itself.
+  // Core sends a host only a few lines, and takes any more side by side itself.
   @Override
-  public long[] visit(Command.LineScan command) {
-    for (long line = 0; line < command.planes() * command.columns(); line++) {
-      visit(command.ofLine(line));
+  public long[] visit(Command.LineFold command) {
+    for (long line = 0; line < command.lines(); line++) {
+      command.ofLine(line).accept(this);
     }
     return NO_RESULT;
   }

@@ -62,7 +62,7 @@ final class JavaCalls implements Command.Visitor<Boolean> {
   }
 
   @Override
-  public Boolean visit(Command.LineScan command) {
+  public Boolean visit(Command.LineFold command) {
     return in(command.items()) || in(command.op()) || in(command.init());
   }
 

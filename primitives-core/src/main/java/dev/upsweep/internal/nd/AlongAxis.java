@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The calls of {@code Along}. Lines that lie along memory are segments, where that keeps their trees.
- * Others go through {@link LineTrees} or {@link LineScan}, or are transposed first. A result is in row-major order.
+ * Others go through {@link LineFold}, or are transposed first. A result is in row-major order.
  */
 public sealed interface AlongAxis extends Primitive {
   ShapedArray<?> xs();
@@ -94,7 +94,7 @@ public sealed interface AlongAxis extends Primitive {
     @Override
     public Results run(Composition steps, Call call) {
       operandType(xs, op);
-      return oneForEachLine(steps, xs, axis, lines -> totals(steps, call, lines, init, op));
+      return oneForEachLine(steps, xs, axis, lines -> totals(steps, lines, init, op));
     }
   }
 
@@ -114,7 +114,7 @@ public sealed interface AlongAxis extends Primitive {
           lines -> {
             Extremum.Contest contest = extremum.contest(lines.items());
             Lines entries = lines.with(contest.entries(), lines.length());
-            Node winners = totals(steps, call, entries, null, contest.op());
+            Node winners = totals(steps, entries, null, contest.op());
             return steps.evaluated(lines.rows(Extremum.INDEX.of(winners)));
           });
     }
@@ -134,15 +134,14 @@ public sealed interface AlongAxis extends Primitive {
       boolean aligned = !onHost && init == null && Long.bitCount(length) == 1;
       if (xs.isEmpty() || lines.count() == 1) {
         return steps.run(new PrefixScan(op).on(items).withTable(init));
-      } else if (lines.inner() == 1 && (exact || aligned) && !Boolean.getBoolean("seg.nofold")) {
+      } else if (lines.inner() == 1 && (exact || aligned)) {
         return steps.run(
             new SegmentedScan(Segmentation.ofLength(length), op).on(items).withTable(init));
       }
       // A host skips a line's last item, whose gathered index must still be checked.
       boolean mayFail = steps.device().isHost() && init != null && !xs.items().hasDistinctElements();
-      Node checked = mayFail ? steps.evaluated(items) : items;
-      return steps.run(
-          new LineScan(lines.outer(), length, lines.inner(), op).on(checked).withTable(init));
+      Lines checked = mayFail ? lines.with(steps.evaluated(items), length) : lines;
+      return steps.run(LineFold.of(checked, /* scans= */ true, init, op));
     }
   }
 
@@ -223,20 +222,24 @@ public sealed interface AlongAxis extends Primitive {
   }
 
   private static Node totals(
-      Composition steps, Call call, Lines given, @Nullable Node init, Op<?> op) {
+      Composition steps, Lines given, @Nullable Node init, Op<?> op) {
     Node items = Operators.operands(given.items(), op);
     Lines lines = given.with(items, given.length());
-    Node inits =
-        init == null ? items.at(lines.firsts(1, 1)) : init.broadcast(Extent.of(lines.count()));
+    long length = lines.length();
+    // On a GPU, the shortest segments cost more than their items do, unless they are logical warps.
+    boolean areSegments =
+        steps.device().isHost()
+            || length > ShortLines.MAX_ROWS
+            || (length > 1 && Long.bitCount(length) == 1);
+    if (lines.size() > 0 && !(lines.inner() == 1 && areSegments)) {
+      return steps.one(LineFold.of(lines, /* scans= */ false, init, op));
+    }
+    Node inits = init == null ? items.at(lines.firsts()) : init.broadcast(Extent.of(lines.count()));
     if (lines.size() == 0) {
       return steps.evaluated(inits);
-    } else if (lines.inner() == 1 && lines.length() > Integer.getInteger("seg.trees", 0)) {
-      Boundaries each = Segmentation.ofLength(lines.length()).boundaries(steps, items.extent());
-      return steps.one(SegmentedReduction.within(each, items, inits, op));
     }
-    LineTrees trees = new LineTrees(steps, items.type(), op);
-    Lines left = HostLines.suit(steps, call, lines) ? HostLines.shortened(steps, lines, op) : lines;
-    return steps.evaluated(trees.combined(inits, trees.reduced(left)));
+    Boundaries each = Segmentation.ofLength(length).boundaries(steps, items.extent());
+    return steps.one(SegmentedReduction.within(each, items, inits, op));
   }
 
   /** The type that an operator works in, which is refused before any step runs. */

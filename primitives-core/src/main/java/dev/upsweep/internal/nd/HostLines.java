@@ -59,7 +59,7 @@ record HostLines<T>(Vec<T> items, Op<T> op, long inner) {
   /** Lines of a few rows that have the same totals. */
   static Lines shortened(Composition steps, Lines lines, Op<?> op) {
     long length = lines.length();
-    if (length <= REDUCED_ROWS) {
+    if (length <= ShortLines.MAX_ROWS) {
       return lines;
     }
     HostLines<Object> rows = of(lines, op);

@@ -56,13 +56,11 @@ public record Lines(Node items, long outer, long length, long inner) {
     return places(indices, length).map((Place place) -> place.row());
   }
 
-  /** Where each of the first groups of so many rows starts, laid out as lines of their own. */
-  Node firsts(long groups, int rows) {
-    long height = length;
-    long width = inner;
-    return places(groups)
-        .map(
-            (Place place) -> (place.outer() * height + place.row() * rows) * width + place.inner());
+  /** Where each line starts. */
+  Node firsts() {
+    long skipped = (length - 1) * inner;
+    Divisor across = Divisor.of(inner);
+    return Node.indices(Extent.of(count())).map((Long line) -> line + across.quotient(line) * skipped);
   }
 
   /** For each place, where its line's item in a row is, or that in the nearest row there is. */

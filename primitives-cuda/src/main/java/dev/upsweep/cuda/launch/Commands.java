@@ -71,8 +71,8 @@ public final class Commands implements Command.Visitor<Void> {
   }
 
   @Override
-  public Void visit(Command.LineScan command) {
-    CudaLineScan.run(gpu, command);
+  public Void visit(Command.LineFold command) {
+    CudaLineFold.run(gpu, command);
     return null;
   }
 

@@ -91,7 +91,7 @@ final class CudaRank {
     if (length.bound() > 0) {
       Items.Form form = isWide ? Items.Form.PACKED : Items.Form.ASCENDING_KEY;
       CudaTransform.launch(
-          gpu, new Items(Stager.fit(gpu, keys, length), form), length, List.of(copy));
+          gpu, new Items(Stager.shorten(gpu, keys, length), form), length, List.of(copy));
     }
     return copy;
   }

@@ -31,7 +31,7 @@ final class CudaSegmentedReduce {
     Program items = Stager.fit(gpu, command.items(), length);
     Program inits = Stager.fit(gpu, command.inits(), offsets.segments());
     long step = offsets.step();
-    if (!Boolean.getBoolean("seg.nofold") && CudaWarp.isWidth(step) && segments == -Math.floorDiv(-length.bound(), step)) {
+    if (CudaWarp.isWidth(step) && segments == -Math.floorDiv(-length.bound(), step)) {
       CudaWarp.fold(
           gpu, CudaWarp.Fold.REDUCE, items, length, step, command.op(), inits, command.out());
       return;
@@ -42,15 +42,16 @@ final class CudaSegmentedReduce {
     tiling = KERNELS.find(tiling.spec().name() + System.getProperty("seg.row", "")).map(Tiling::of).orElse(tiling);
     int piece = Tiling.WARP * Tiling.WARP * tiling.packItems();
     int warps = tiling.threads() / Tiling.WARP;
-    long places = length.bound() + segments;
+    long places = length.bound() + segments * Integer.getInteger("seg.weight", 4);
     // A warp's turns follow one another, so a short call is spread over all the warps that fit.
-    long resident = (long) gpu.multiprocessors() * tiling.spec().number("blocks") * warps * Integer.getInteger("seg.waves", 4) / 4;
+    long resident = (long) gpu.multiprocessors() * tiling.spec().number("blocks") * warps;
     int window = (int) Math.min(Math.max(places / resident + 1, LEAST_WINDOW), piece);
     long[] parameters = SegmentedReduceParams.STRUCT.blank();
     Parameters.set(parameters, SegmentedReduceParams.LENGTH, length);
     Parameters.set(parameters, SegmentedReduceParams.OFFSETS, offsets);
     parameters[SegmentedReduceParams.WINDOW] = window;
-    parameters[SegmentedReduceParams.AHEAD] = Integer.getInteger("seg.ahead", 2);
+    parameters[SegmentedReduceParams.AHEAD] = Integer.getInteger("seg.ahead", width == 1 ? 1 : 0);
+    parameters[SegmentedReduceParams.WEIGHT] = Integer.getInteger("seg.weight", 4);
     if (offsets.longest() > piece) {
       Gpu.Workspace workspace = gpu.workspace(Tiling.tiles(places, piece), 1 + 2 * width);
       Parameters.set(parameters, SegmentedReduceParams.WORKSPACE, workspace);

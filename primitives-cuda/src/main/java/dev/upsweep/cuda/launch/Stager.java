@@ -49,22 +49,17 @@ final class Stager {
 
   /** Queues any stages that a program needs, and returns what is left for its consumer to fuse. */
   static Program fit(Gpu gpu, Program program, Length length) {
-    return length.bound() > 1 && loopsOnFew(gpu, program, length)
-        ? new Stager(gpu, program, length).run(endOfLoops(program))
-        : shorten(gpu, program, length);
+    if (length.bound() <= 1 || !loopsOnFew(gpu, program, length)) {
+      return shorten(gpu, program, length);
+    }
+    List<Column> items = Scratch.columns(gpu, program.outputTypes(), length.bound());
+    CudaTransform.run(gpu, program, length, items);
+    return Program.loading(items);
   }
 
   /** Whether each item should have a thread to itself. */
   static boolean loopsOnFew(Gpu gpu, Program program, Length length) {
-    return Weights.loops(program) && length.bound() <= Long.getLong("seg.few", FEW_ITEMS) * gpu.multiprocessors();
-  }
-
-  private static int endOfLoops(Program program) {
-    int end = program.steps().size();
-    while (!Weights.loops(program.steps().get(end - 1))) {
-      end--;
-    }
-    return end;
+    return Weights.loops(program) && length.bound() <= FEW_ITEMS * gpu.multiprocessors();
   }
 
   /**
@@ -78,7 +73,7 @@ final class Stager {
             || (steps <= MAX_STEPS
                 && Weights.instructions(program) <= MAX_INSTRUCTIONS
                 && Weights.arguments(program) <= MAX_ARGUMENTS);
-    return fits ? program : new Stager(gpu, program, length).run(0);
+    return fits ? program : new Stager(gpu, program, length).run();
   }
 
   private static List<Integer> inputs(Step step) {
@@ -89,13 +84,10 @@ final class Stager {
     return inputs;
   }
 
-  /** Leaves none of the first so many steps to the consumer. */
-  private Program run(int early) {
+  private Program run() {
     int from = 0;
-    for (int end = endOfStage(0); end < whole.steps().size() || from < early; end = endOfStage(from)) {
-      int to = end < whole.steps().size() ? end : early;
+    for (int to = endOfStage(from); to < whole.steps().size(); from = to, to = endOfStage(from)) {
       queueStage(from, to);
-      from = to;
     }
     Stage last = new Stage(from, whole.steps().size());
     return last.program.build(whole.outputs().stream().map(last::value).toList());

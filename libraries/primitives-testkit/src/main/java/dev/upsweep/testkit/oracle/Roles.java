@@ -151,15 +151,16 @@ final class Roles implements Command.Visitor<Command> {
 
   // An array that lost some items would have no shape, so they are not rows.
   @Override
-  public Command visit(Command.LineScan c) {
-    return new Command.LineScan(
+  public Command visit(Command.LineFold c) {
+    return new Command.LineFold(
         to.steps(c.items(), Use.TABLE, 0),
         c.planes(),
         c.rows(),
         c.columns(),
+        c.scans(),
         operator(c.op()),
         table(c.init()),
-        out(RESULT, c.out(), new Length(c.count(), null), COMPUTED));
+        out(RESULT, c.out(), new Length(c.scans() ? c.count() : c.lines(), null), COMPUTED));
   }
 
   @Override

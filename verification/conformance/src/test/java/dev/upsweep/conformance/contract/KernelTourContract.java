@@ -112,12 +112,15 @@ public abstract class KernelTourContract extends Contract {
 
   @Test
   void segmentsAndLines() {
-    int[] counts = {0, 3, 8, 9, 0, 100, 256, 257, 1, 9_000, 17, 17, 17, 300};
+    int[] counts = {0, 3, 16, 17, 0, 100, 256, 257, 1, 9_000, 17, 17, 17, 300};
     MutableVec<Integer> ones = p.copyOf(Vec.tabulate(IntStream.of(counts).sum(), i -> 1));
     assertThat(Reduce.segmented(p, ones, Segments.ofCounts(ints(counts)), 0, Ops.sum()).toIntArray())
         .isEqualTo(counts);
-    for (int columns : List.of(3, 11)) {
+    assertThat(Reduce.segmented(p, ones.slice(0, 48 * 21), Segments.ofLength(48), 0, Ops.sum()).toIntArray())
+        .containsOnly(48);
+    for (int columns : List.of(3, 13)) {
       NdArray<Integer> array = NdArray.of(ones.slice(0, 2 * 275 * columns), 2, 275, columns);
+      assertThat(Along.sum(p, array, 1).reshape(2L * columns).flat().toIntArray()).containsOnly(275);
       assertThat(Along.inclusiveScan(p, array, 1, Ops.sum()).flat().toIntArray())
           .isEqualTo(IntStream.range(0, 2 * 275 * columns).map(i -> i / columns % 275 + 1).toArray());
     }

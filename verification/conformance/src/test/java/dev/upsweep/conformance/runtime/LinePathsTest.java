@@ -125,6 +125,7 @@ class LinePathsTest {
   void shortSegmentsShareAWarpBesideLongOnes(Scope p) {
     for (Width<?> width : WIDTHS) {
       reduce(p, width, isGpu(p) ? 1_100 : 40, s -> s);
+      reduce(p, width, 100, s -> s % 7 * 16);
       reduce(p, width, isGpu(p) ? 20_000 : 1, LinePathsTest::zipf);
     }
   }
@@ -140,19 +141,20 @@ class LinePathsTest {
   private static <T> List<String> scan(Scope p, Width<T> width, int planes, int rows, int columns) {
     Vec<T> items = width.items().apply(scrambled((long) planes * rows * columns));
     Function<Policy, NdArray<T>> xs = q -> NdArray.of(q.copyOf(items), planes, rows, columns);
+    check(p, q -> Along.reduce(q, xs.apply(q), 1, width.init(), width.op()).reshape((long) planes * columns).flat());
     check(p, q -> Along.exclusiveScan(q, xs.apply(q), 1, width.init(), width.op()).flat());
-    return rows(check(p, q -> Along.inclusiveScan(q, xs.apply(q), 1, width.op()).flat()), "line_scan");
+    return rows(check(p, q -> Along.inclusiveScan(q, xs.apply(q), 1, width.op()).flat()), "line_fold");
   }
 
-  /** Fewer than 8 columns go through shared memory. */
+  /** Fewer than 12 columns go through shared memory. */
   @Test
-  void linesOfEveryWidthAreScanned(Scope p) {
+  void linesOfEveryWidthKeepTheirTrees(Scope p) {
     for (Width<?> width : WIDTHS) {
-      for (int columns : List.of(1, 3, 7, 8, 45)) {
-        for (int rows : List.of(3, 17, 48, 275)) {
+      for (int columns : isGpu(p) ? List.of(1, 3, 11, 12, 45) : List.of(3)) {
+        for (int rows : List.of(3, 7, 17, 48, 275)) {
           assertThat(scan(p, width, isGpu(p) ? 23 : 2, rows, columns))
               .isNotEmpty()
-              .allMatch(row -> row.startsWith("line_scan_w" + width.words()));
+              .allMatch(row -> row.startsWith("line_fold_w" + width.words()));
         }
       }
     }
@@ -161,10 +163,32 @@ class LinePathsTest {
   @Test
   void eachLevelOfTotalsTakesTwoLaunches(Scope p) {
     Width<?> ints = WIDTHS.get(0);
-    assertThat(scan(p, ints, 50, 3, 2)).containsExactly("line_scan_w1_long");
-    assertThat(scan(p, ints, 50, 15, 2)).containsExactly("line_scan_w1");
-    assertThat(scan(p, ints, 50, 16, 2)).hasSize(3);
-    assertThat(scan(p, ints, 1, 4_096, 2)).hasSize(7);
+    assertThat(scan(p, ints, 50, 3, 2)).containsExactly("line_fold_w1_long");
+    assertThat(scan(p, ints, 50, 15, 2)).containsExactly("line_fold_w1");
+    assertThat(scan(p, ints, 50, 7, 2)).containsExactly("line_fold_w1_by8");
+    assertThat(scan(p, ints, 50, 31, 2)).containsExactly("line_fold_w1_by32");
+    assertThat(scan(p, ints, 50, 32, 2)).hasSize(3);
+    assertThat(scan(p, ints, 1, 4_096, 2)).hasSize(5);
+  }
+
+  @Test
+  void linesOfAFewRowsAreReducedByATransform(Scope p) {
+    assertThat(maxima(p, 8, 3)).containsExactly("transform_long");
+    assertThat(maxima(p, 3, 1)).containsExactly("transform_by2");
+    assertThat(maxima(p, 9, 3)).containsExactly("line_fold_w2");
+    assertThat(maxima(p, 100, 3)).containsExactly("line_fold_w2", "line_fold_w2_by8");
+    assertThat(maxima(p, 9, 1)).containsExactly("segmented_reduce_w2");
+  }
+
+  private static List<String> maxima(Scope p, long rows, long columns) {
+    List<Launch> launches =
+        check(
+            p,
+            q ->
+                Along.max(q, NdArray.of(q.copyOf(scrambled(50 * rows * columns)), 50, rows, columns), 1)
+                    .reshape(50 * columns)
+                    .flat());
+    return rows(launches.subList(1, launches.size()), "");
   }
 
   private static long churned(long seed) {
@@ -181,7 +205,7 @@ class LinePathsTest {
     assertThat(rows(check(p, q -> Scan.inclusiveSum(q, xs)), ""))
         .containsExactly("transform_long", "scan_sum_i64");
     assertThat(rows(check(p, q -> Select.where(q, xs, x -> x < 0)), ""))
-        .containsExactly("transform_long", "select_w2");
+        .containsExactly("transform_long", "select_64");
     assertThat(rows(check(p, q -> Select.where(q, scrambled(9_999), x -> churned(x) < 0)), ""))
         .containsExactly("transform_long", "select_64");
     assertThat(rows(check(p, q -> q.copyOf(xs)), "")).containsExactly("transform_long");

@@ -1,8 +1,8 @@
-// One level of the scans of many lines: those along the middle axis of an array of planes, rows and columns.
+// One level of the reductions or scans of many lines: those along the middle axis of an array of planes, rows and columns.
 //
 // A thread takes a strand: one column of an aligned group of rows. The contract's tree splits only at powers of two, so
-// the prefixes at the groups' starts are a scan of the strands' totals, which is the level above. One launch stores
-// those totals, and a later one turns the items into prefixes. No thread needs another's results.
+// the strands' totals, which are the level above, have the line's total, and their prefixes are those at the strands'
+// starts. One launch stores totals, and a later one turns items into prefixes. No thread needs another's results.
 #pragma once
 
 #include "access/plain.cuh"
@@ -11,16 +11,17 @@
 
 namespace upsweep {
 
-struct LineScanParams {
+struct LineFoldParams {
   Operands operands;
   u64 strands;
   u64 rows;
   u64 columns;
-  // Those of the level above, whose row g is for group g. With none, a line's prefixes start from item 0 of `above`.
+  // Those of the level above, whose row g is for group g. With none, a line starts from item 0 of `above`.
   u64 rows_above;
   // If not 0, a warp takes only so many strands, which are whole groups, and moves their items in the order of memory.
   u64 staged_strands;
-  u64 stores_totals;
+  // If not 0, the launch stores no prefixes, but the total of each strand that has so many items.
+  u64 least_totalled;
   u64 has_init;
   u64 is_exclusive;
 };
@@ -124,39 +125,47 @@ class StagedStrands {
   int valid_;
 };
 
+// Most shapes leave nothing to divide.
+__device__ __forceinline__ u64 quotient(u64 dividend, u64 divisor) {
+  return divisor == 1 ? dividend : dividend < divisor ? 0 : dividend / divisor;
+}
+
 template <int Threads, int Rows, class Load, class Above, class Op, class Store>
-__device__ __forceinline__ void scan_lines(const LineScanParams& params, Load load, Above above, Op op, Store store) {
+__device__ __forceinline__ void fold_lines(const LineFoldParams& params, Load load, Above above, Op op, Store store) {
   using T = typename Load::Item;
   __shared__ typename StagedStrands<T, Rows>::Slots slots[Threads / kWarp];
   const bool is_staged = params.staged_strands != 0;
   const u32 warp_strands = is_staged ? params.staged_strands : kWarp;
-  const u64 warp_first = (u64(blockIdx.x) * (Threads / kWarp) + warp_id()) * warp_strands;
+  const u64 warp_first = (u64(blockIdx.x) * (Threads / kWarp) + shuffle_from(warp_id(), 0)) * warp_strands;
   if (warp_first >= params.strands) return;
   const int lanes = min(params.strands - warp_first, u64(warp_strands));
 
   // Find the strand. An exclusive scan combines no line's last item.
   const u64 groups = (params.rows + Rows - 1) / Rows;
-  const u64 band = (warp_first + lane_id()) / params.columns;
+  const u64 band = quotient(warp_first + lane_id(), params.columns);
   const u64 column = warp_first + lane_id() - band * params.columns;
-  const u64 plane = band / groups;
+  const u64 plane = quotient(band, groups);
   const u64 group = band - plane * groups;
   const int rest = lane_id() < lanes ? min(params.rows - group * Rows, u64(Rows + 1)) : 0;
   const int combined = rest - int(params.is_exclusive);
   const Strand strand{(plane * params.rows + group * Rows) * params.columns + column, params.columns, min(rest, Rows)};
-  const u64 place_above = params.rows_above ? (plane * params.rows_above + group) * params.columns + column : 0;
+  const u64 place_above = (plane * max(params.rows_above, u64(1)) + group) * params.columns + column;
   const StagedStrands<T, Rows> staged(slots[warp_id()], strand, lanes);
 
-  const bool has_before = !params.stores_totals && rest > 0 && (group != 0 || params.has_init);
-  const bool has_after = !params.stores_totals && combined >= Rows && !params.is_exclusive;
+  const int least_totalled = params.least_totalled;
+  const bool has_total = least_totalled != 0 && combined >= least_totalled;
+  if (least_totalled != 0 && !warp_any(has_total)) return;
+  const bool has_before = rest > 0 && (params.has_init || (least_totalled == 0 && group != 0));
+  const bool has_after = least_totalled == 0 && combined >= Rows && !params.is_exclusive;
   T before[1][1], after[1][1], items[Rows];
-  above.template tile<false>(place_above, has_before, before);
+  above.template tile<false>(params.rows_above ? place_above : 0, has_before, before);
   above.template tile<false>(place_above + params.columns, has_after, after);
   is_staged ? staged.read(load, items) : strand.read(load, items);
 
-  if (params.stores_totals) {
-    if (combined >= Rows) {
-      lane_reduce<true>(items, Rows, op);
-      store.one(place_above, items[0]);
+  if (least_totalled != 0) {
+    if (has_total) {
+      lane_reduce<false>(items, combined, op);
+      store.one(place_above, has_before ? op(before[0][0], items[0]) : items[0]);
     }
     return;
   }
