@@ -29,16 +29,14 @@ struct Row {
 };
 
 // With CARD_KIB set to a smaller card's shared memory for each multiprocessor, such as 100 or 64, a row asks for so much
-// that no more of its blocks run at once than would there. False if SortKernel would not choose it there.
+// that no more of its blocks run at once than would there. False if it does not fit there.
 inline bool fit_to_card(Row& row) {
   const char* setting = std::getenv("CARD_KIB");
   if (!setting) return true;
   const int theirs = std::atoi(setting) << 10;
   const int reserved = theirs > 64 << 10 ? 1024 : 0;
   const int resident = theirs / (row.shared + reserved);
-  if (resident < (row.name.find("_small") == row.name.npos && row.stage != "overflow" ? std::min(row.blocks, 2) : 1)) {
-    return false;
-  }
+  if (resident == 0) return false;
   int ours;
   require(cudaDeviceGetAttribute(&ours, cudaDevAttrMaxSharedMemoryPerMultiprocessor, 0));
   row.shared = std::max(row.shared, ours / (resident + 1));
@@ -124,7 +122,7 @@ struct Sorter {
                  {field(in.keys), field(in.payload), field(out.keys), field(out.payload),
                   spare_keys, spare_payload, count, floating, flip, control + bins_at,
                   control + passes_at, control + counters_at, control + finish_at,
-                  finish ? finish->tile() : 0, 0, 1});
+                  finish ? finish->tile() : 0, 0, 1, 0});
     for (uint64_t place = 0; place < places; ++place) {
       for (uint64_t index = 0; index < portions; ++index) {
         const uint64_t first = index * portion;

@@ -48,6 +48,7 @@ struct PlanParams {
   FinishPlan* finish;    // zeroed
   u64 group_capacity;    // the most items that a block can finish; 0 if no finish is queued
   SortSegments segments;
+  u32* tallies;  // with several segments: the largest bins, the varying places, and each one's counted keys; zeroed
 };
 
 // Each lane counts in a column, and so a bank, of its own: no distribution of keys makes two lanes
@@ -93,13 +94,13 @@ __device__ void add_to_bins(const DigitColumns& columns, u64* bins) {
   }
 }
 
-// True in the one block that sees what all the others wrote.
-__device__ inline bool finishes_last(u32* finished_blocks) {
+// True in the one block that completes a total, and so sees what the others wrote before they added their parts.
+__device__ inline bool completes(u32* sum, u32 part, u32 total) {
   __syncthreads();
   bool last = false;
   if (threadIdx.x == 0) {
     __threadfence();
-    last = atomicAdd(finished_blocks, 1) == gridDim.x - 1;
+    last = atomicAdd(sum, part) + part == total;
     __threadfence();
   }
   return __syncthreads_or(last);
@@ -137,7 +138,7 @@ __device__ Count scan_bins(volatile Count* bins, u32 flip, Count origin = 0) {
 template <int Places>
 __device__ u32 choose_low_places(const PlanParams& params, const u64 (&largest_bins)[Places], u32 varying) {
   const u32 fitting = __ldcg(&params.finish->fitting);
-  const u64 longest_allowed = min(params.count / 32, u64{1} << 31);
+  const u64 longest_allowed = min(params.count / 100, u64{1} << 31);
   // Finishing costs about one sweep, so it must save two. With crowds, which it sorts by digits, it must save three.
   const u32 fewest_saved = __ldcg(&params.finish->crowded) ? 3 : 2;
   bool bounded = false;
@@ -153,8 +154,10 @@ __device__ u32 choose_low_places(const PlanParams& params, const u64 (&largest_b
 // that needs no sweep and is not yet in the output. Either way some place is idle, and it copies.
 // A finish reads from either buffer, so then the moves just start with the spare.
 template <int Places>
-__device__ void plan_passes(const PlanParams& params, const u64 (&largest_bins)[Places], u32 varying) {
+__device__ void plan_passes(const PlanParams& params, const u64 (&largest_bins)[Places], const bool (&varies)[Places]) {
   static_assert(Places % 2 == 0);
+  u32 varying = 0;
+  for (int place = 0; place < Places; ++place) varying |= u32(varies[place]) << place;
   const u32 low_places = choose_low_places(params, largest_bins, varying);
   const u32 swept = varying >> low_places << low_places;
   const u32 sweeps = __popc(swept);
@@ -190,8 +193,26 @@ struct PlanStorage {
     DigitColumns columns;
   };
   u64 largest_bins[sizeof(typename Tuning::Key)];
-  u32 varying;  // a bit for each place that varies within some segment
+  bool varies[sizeof(typename Tuning::Key)];  // within some segment
 };
+
+// A warp to a place.
+template <class Tuning>
+__device__ void place_bins(const PlanParams& params, u32 segment, u64 start, u64 length, PlanStorage<Tuning>& shared) {
+  constexpr u32 kPlaces = sizeof(typename Tuning::Key);
+  static_assert(Tuning::kThreads >= kPlaces * kWarp);
+  const u32 place = warp_id();
+  if (place >= kPlaces) return;
+  const u64 largest = scan_bins(params.bins + (segment * kPlaces + place) * kBins, digit_at(params.flip, place), start);
+  if (lane_id() != 0) return;
+  if (params.segments.count == 1) {
+    shared.largest_bins[place] = largest;
+    shared.varies[place] = largest != length;
+  } else {
+    atomicMax(params.tallies + place, u32(largest));
+    if (largest != length) atomicOr(params.tallies + kPlaces, 1 << place);
+  }
+}
 
 template <class Tuning>
 __device__ void sort_plan(const PlanParams& params, PlanStorage<Tuning>& shared) {
@@ -218,7 +239,9 @@ __device__ void sort_plan(const PlanParams& params, PlanStorage<Tuning>& shared)
 #pragma unroll 1
   for (u64 first = blockIdx.x * share; first < share_end;) {
     const u32 segment = segments.last_where([&](u32, u32 start) { return start <= first; });
-    const u64 end = min(share_end, segments.start(segment + 1, params.count));
+    const u64 start = segments.start(segment, params.count);
+    const u64 length = segments.start(segment + 1, params.count) - start;
+    const u64 end = min(share_end, start + length);
     for (u32 bin = warp_id(); bin < kBins; bin += Tuning::kThreads / kWarp) {
       shared.columns[bin][lane_id()] = 0;
     }
@@ -230,27 +253,22 @@ __device__ void sort_plan(const PlanParams& params, PlanStorage<Tuning>& shared)
     }
     __syncthreads();
     add_to_bins<Tuning>(shared.columns, params.bins + segment * kPlaces * kBins);
-    __syncthreads();
+    if (segments.count > 1 && completes(params.tallies + kPlaces + 1 + segment, end - first, length)) {
+      place_bins(params, segment, start, length, shared);
+    }
     first = end;
   }
-  if (threadIdx.x < kPlaces) shared.largest_bins[threadIdx.x] = 0;
-  if (threadIdx.x == 0) shared.varying = 0;
-  if (!finishes_last(params.finished_blocks)) return;
+  if (!completes(params.finished_blocks, 1, gridDim.x)) return;
 
-  // Place the bins, a warp to a place of a segment, and route the passes.
-#pragma unroll 1
-  for (u32 set = warp_id(); set < segments.count * kPlaces; set += Tuning::kThreads / kWarp) {
-    const u32 place = set % kPlaces;
-    const u64 start = segments.start(set / kPlaces, params.count);
-    const u64 length = segments.start(set / kPlaces + 1, params.count) - start;
-    const u64 largest = scan_bins(params.bins + set * kBins, digit_at(params.flip, place), start);
-    if (lane_id() == 0) {
-      atomicMax(&shared.largest_bins[place], largest);
-      atomicOr(&shared.varying, u32(largest != length) << place);
-    }
+  // Route the passes. One segment's bins wait until here, which spares it a round of fences.
+  if (segments.count == 1) {
+    place_bins(params, 0, 0, params.count, shared);
+  } else if (threadIdx.x < kPlaces) {
+    shared.largest_bins[threadIdx.x] = __ldcg(params.tallies + threadIdx.x);
+    shared.varies[threadIdx.x] = __ldcg(params.tallies + kPlaces) >> threadIdx.x & 1;
   }
   __syncthreads();
-  if (threadIdx.x == 0) plan_passes(params, shared.largest_bins, shared.varying);
+  if (threadIdx.x == 0) plan_passes(params, shared.largest_bins, shared.varies);
 }
 
 }  // namespace upsweep

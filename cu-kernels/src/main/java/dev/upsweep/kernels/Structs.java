@@ -303,6 +303,7 @@ public final class Structs {
     int FINISH = STRUCT.word("finish");
     int GROUP_CAPACITY = STRUCT.word("group_capacity");
     Field<SortSegments> SEGMENTS = STRUCT.field("segments", SortSegments.STRUCT);
+    int TALLIES = STRUCT.word("tallies");
   }
 
   /** In device/radix_sweep.cuh. */

@@ -12,12 +12,12 @@ final class CountingSort {
   private static final int MOST_BITS = 16;
 
   /** A radix sort of fewer items takes less time than counting's steps take to plan. */
-  private static final long LEAST_ITEMS = 1 << 22;
+  private static final long LEAST_ITEMS = 1 << 23;
 
   private CountingSort() {}
 
   static boolean suits(int bits, Extent items) {
-    return bits <= MOST_BITS && items.bound() >= Long.getLong("x.count", LEAST_ITEMS);
+    return bits <= MOST_BITS && items.bound() >= LEAST_ITEMS;
   }
 
   /** A view of unsigned words of so many bits, in order. */

@@ -16,14 +16,16 @@ import java.util.List;
 final class CudaSearch {
   private static final KernelFamily KERNELS = KernelCatalog.family("search");
 
-  /** With fewer items the caches hold the probes anyway, and fewer needles do not repay a launch. */
-  private static final long LEAST_FOR_A_TREE = 1 << 18;
+  /** Fewer needles, or fewer items, do not repay the launch that builds a tree. */
+  private static final long LEAST_NEEDLES = 1 << 18;
+
+  private static final long LEAST_ITEMS = 1 << 14;
 
   /** Each key of the tree costs a probe, which so many needles then share. */
   private static final long NEEDLES_A_KEY = 4;
 
-  /** The tree stays in the L2 cache. */
-  private static final long MOST_TREE_BYTES = 16 << 20;
+  /** A deeper tree would not stay in the L2 cache. */
+  private static final long MOST_TREE_BYTES = 32 << 20;
 
   private CudaSearch() {}
 
@@ -37,7 +39,7 @@ final class CudaSearch {
     Items needles = new Items(Stager.shorten(gpu, command.needles(), length), form);
     Items sorted = new Items(Stager.shorten(gpu, command.sorted(), sortedLength), form);
     int width = WordLayout.width(sorted.program().outputTypes());
-    KernelSpec spec = KERNELS.get("search_w" + width + System.getProperty("x.row", ""));
+    KernelSpec spec = KERNELS.get("search_w" + width);
     OpenKernel kernel =
         new OpenKernel(spec, needles, sorted, null, List.of(Storage.I64), List.of(command.out()));
     int threads = spec.number("threads");
@@ -45,13 +47,15 @@ final class CudaSearch {
     Parameters.set(parameters, SearchParams.NEEDLES, length);
     Parameters.set(parameters, SearchParams.SORTED, sortedLength);
     parameters[SearchParams.IS_UPPER] = command.upper() ? 1 : 0;
-    long fewer = Math.min(length.bound(), sortedLength.bound());
     // A function could fail on an item that no needle leads to.
-    if (fewer >= Long.getLong("x.least", LEAST_FOR_A_TREE) && Plain.columns(sorted.program()) != null) {
+    if (length.bound() >= LEAST_NEEDLES
+        && sortedLength.bound() >= LEAST_ITEMS
+        && Plain.columns(sorted.program()) != null) {
       int steps = spec.number("steps");
       long keyBytes = (long) width * Integer.BYTES;
-      long keys = Math.min(fewer / NEEDLES_A_KEY, MOST_TREE_BYTES / keyBytes);
-      int tiers = Integer.getInteger("x.depth", Long.numberOfTrailingZeros(Long.highestOneBit(keys))) / steps;
+      long worthwhile = Math.min(length.bound() / NEEDLES_A_KEY, sortedLength.bound());
+      long keys = Math.min(worthwhile, MOST_TREE_BYTES / keyBytes);
+      int tiers = Long.numberOfTrailingZeros(Long.highestOneBit(keys)) / steps;
       long slots = 2L << (tiers * steps);
       parameters[SearchParams.TREE] = gpu.scratch(slots * keyBytes);
       parameters[SearchParams.TIERS] = tiers;

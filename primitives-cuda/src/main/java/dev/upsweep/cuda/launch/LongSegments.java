@@ -16,8 +16,8 @@ import java.util.List;
 final class LongSegments {
   private static final KernelSpec BOUND = KernelCatalog.family("sort").get("sort_bound");
 
-  /** Shorter segments take few merges, and the radix sort has bins to place for each. */
-  private static final long LEAST_MEAN_LENGTH = 1 << 16;
+  /** Shorter segments take few merges, and leave the radix sort's tiles part empty. */
+  private static final long LEAST_MEAN_LENGTH = 1 << 15;
 
   private LongSegments() {}
 

@@ -175,6 +175,7 @@ public final class RadixSort {
       parameters[PlanParams.FINISH] = control + layout.finishPlan();
       parameters[PlanParams.GROUP_CAPACITY] = groupCapacity;
       segments.store(parameters, PlanParams.SEGMENTS);
+      parameters[PlanParams.TALLIES] = control + layout.tallies();
       SortKernel plan = SortKernel.plan(type);
       plan.launch(gpu, plan.residentGrid(gpu, plan.tiles(count)), parameters);
     }

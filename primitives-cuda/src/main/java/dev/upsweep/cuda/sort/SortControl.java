@@ -4,7 +4,7 @@ package dev.upsweep.cuda.sort;
  * Where the kernels of one sort keep what they tell each other, as offsets into a single block of
  * scratch memory that starts zeroed: the look-back statuses of each tile, the bin starts of each
  * portion or segment and place, the pass planned for each place, the last group of each window, the list of
- * those that overflow, the plan of the finish, and a block counter for each launch.
+ * those that overflow, the plan of the finish, a block counter for each launch, and the plan's tallies.
  */
 record SortControl(long tiles, long portions, long segments, int places, long windows) {
   private static final long BINS = 256;
@@ -53,7 +53,11 @@ record SortControl(long tiles, long portions, long segments, int places, long wi
     return planCounter() + (1 + portion * places + place) * Integer.BYTES;
   }
 
-  long bytes() {
+  long tallies() {
     return sweepCounter(portions, 0);
+  }
+
+  long bytes() {
+    return tallies() + (places + 1 + segments) * Integer.BYTES;
   }
 }

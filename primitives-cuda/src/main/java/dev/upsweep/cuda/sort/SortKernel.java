@@ -58,26 +58,29 @@ record SortKernel(
   }
 
   static SortKernel block(Launcher gpu, KeyType type, int payloadBytes) {
-    return largest(rows("block", type, anyWidth(payloadBytes)), row -> row.fits(gpu));
+    return largest(rows("block", type, anyWidth(payloadBytes)), row -> row.fits(gpu, 1));
   }
 
   static SortKernel plan(KeyType type) {
     return rows("plan", type, 0).get(0);
   }
 
-  /** Larger tiles are faster once there are enough to occupy the card. */
+  /** Larger tiles are faster once there are enough to occupy the card, even one at a time. */
   static SortKernel sweep(Launcher gpu, KeyType type, int payloadBytes, long count) {
     return largest(
         rows("sweep", type, payloadBytes),
-        row -> row.fits(gpu) && row.tiles(count) >= gpu.multiprocessors());
+        row -> row.fits(gpu, 1) && row.tiles(count) >= gpu.multiprocessors());
   }
 
   static SortKernel cut(KeyType type) {
     return rows("cut", type, 0).get(0);
   }
 
+  /** Two small blocks beat one large, since one computes while the other waits for memory. */
   static SortKernel finish(Launcher gpu, KeyType type, int payloadBytes) {
-    return largest(rows("finish", type, anyWidth(payloadBytes)), row -> row.fits(gpu));
+    List<SortKernel> rows = rows("finish", type, anyWidth(payloadBytes));
+    int blocks = rows.get(rows.size() - 1).fits(gpu, 2) ? 2 : 1;
+    return largest(rows, row -> row.fits(gpu, blocks));
   }
 
   static SortKernel overflow(KeyType type, int payloadBytes) {
@@ -93,12 +96,8 @@ record SortKernel(
     return rows.get(index);
   }
 
-  /**
-   * A row meant for several blocks a multiprocessor needs room for two, so that one computes while
-   * the other waits for memory.
-   */
-  private boolean fits(Launcher gpu) {
-    return Math.min(residentBlocks, 2) * sharedBytes <= gpu.sharedBytesLimit();
+  private boolean fits(Launcher gpu, int blocks) {
+    return blocks * sharedBytes <= gpu.sharedBytesLimit();
   }
 
   /** Enough blocks for so many pieces of work, but no more than the card runs at once. */

@@ -125,14 +125,22 @@ class RadixSortTest {
   @ParameterizedTest
   @CsvSource({
     "227, 28, large",
-    "163, 28, medium",
-    "99, 28, small",
+    "99, 28, large",
+    "64, 28, medium",
     "227, 21, medium",
     "227, 20, small"
   })
   void aSweepHasTheLargestTileThatSuitsTheCardAndTheInput(int sharedKib, int log2, String size) {
     List<Launch> launches = sort(new Recording(sharedKib << 10), KeyType.I32, 0, 1L << log2);
     assertThat(launches.get(1).kernel.name()).isEqualTo("sort_sweep_k4_p0_" + size);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"227, large", "163, small", "99, medium", "64, small"})
+  void aFinishHasRoomForTwoBlocksIfAnyRowHas(int sharedKib, String size) {
+    assertThat(ofStage("finish", sort(new Recording(sharedKib << 10), KeyType.I64, 0, 1 << 28)))
+        .extracting(launch -> launch.kernel.name())
+        .containsExactly("sort_finish_k8_p0_" + size);
   }
 
   @Test
@@ -166,6 +174,7 @@ class RadixSortTest {
     used.add(new Range(plan.get(10), 8 * 48));
     used.add(new Range(plan.get(11), 4));
     used.add(new Range(plan.get(12), 28));
+    used.add(new Range(plan.get(16), (8 + 1 + 1) * 4));
     for (Launch finish : ofStage("finish", launches)) {
       used.add(new Range(finish.fields.get(10), finish.blocks * 16));
       used.add(new Range(finish.fields.get(11), finish.blocks * 4));

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /** Sorts that count their keys, beside sorts that carry a value, and so cannot. */
 @OnPolicies("cuda")
 class CountingSortTest {
-  private static final int SIZE = (1 << 22) + 77;
+  private static final int SIZE = (1 << 23) + 77;
 
   private record Pixel(byte row, byte column) {}
 

@@ -3,18 +3,22 @@ package dev.upsweep.conformance.sort;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upsweep.DType;
+import dev.upsweep.Graph;
 import dev.upsweep.Launch;
+import dev.upsweep.MutableVec;
 import dev.upsweep.Order;
 import dev.upsweep.Policy;
 import dev.upsweep.Scope;
 import dev.upsweep.Search;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
+import dev.upsweep.Transform;
 import dev.upsweep.Vec;
 import dev.upsweep.conformance.runtime.LaunchLog;
 import dev.upsweep.testkit.OnPolicies;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -54,11 +58,23 @@ class SearchPathsTest {
     check(Sort.keys(p, needles.slice(0, SIZE - 100_000), order), needles, order);
   }
 
+  /** In a graph, so that the host cannot learn the length first. */
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 2, 3, 14, 15, 16, 4_095})
   void aSelectionMayBeShorterThanTheTreeIsDeep(int count) {
-    Vec<Long> few = Select.where(p, Vec.range(SIZE), i -> i < count);
-    check(few, xs.map(x -> x >> 50), Order.ascending());
+    Vec<Long> needles = xs.map(x -> x >> 50);
+    MutableVec<Long> found = p.allocate(DType.I64, SIZE);
+    Consumer<Policy> search =
+        g -> {
+          Vec<Long> few = Select.where(g, Vec.range(SIZE), i -> i < count);
+          Transform.copy(g, Search.lowerBound(g, few, needles, Order.ascending()), found);
+        };
+    try (Graph graph = LaunchLog.record(launches, () -> p.record(search::accept))) {
+      graph.replay();
+      assertThat(launches).filteredOn(launch -> launch.kernel().startsWith("search")).hasSize(2);
+      Vec<Long> expected = needles.map(x -> x < 0 ? 0 : Math.min(x, count));
+      assertThat(Search.mismatch(p, found, expected).join()).isEqualTo(-1);
+    }
   }
 
   private <T> void check(Vec<T> sorted, Vec<T> needles, Order<T> order) {

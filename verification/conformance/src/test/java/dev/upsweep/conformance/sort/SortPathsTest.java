@@ -43,6 +43,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(value = 1, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SortPathsTest {
   private static final int WHOLE_CARD = Integer.MAX_VALUE;
+  private static final int MIDDLING_CARD = 99 << 10;
   private static final int SMALL_CARD = 64 << 10;
   private static final int CROWD = 400;
 
@@ -53,6 +54,13 @@ class SortPathsTest {
   static Stream<Arguments> typesAndCards() {
     return Stream.of(Keys.values())
         .flatMap(type -> Stream.of(WHOLE_CARD, SMALL_CARD).map(card -> Arguments.of(type, card)));
+  }
+
+  /** Only the finish has rows of its own for the middling card. */
+  static Stream<Arguments> finishingTypesAndCards() {
+    return Stream.concat(
+        typesAndCards(),
+        Stream.of(Keys.I32, Keys.F64).map(type -> Arguments.of(type, MIDDLING_CARD)));
   }
 
   private void open(int card) {
@@ -68,7 +76,7 @@ class SortPathsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("typesAndCards")
+  @MethodSource("finishingTypesAndCards")
   void evenKeysAreInterpolatedUnlessAGroupIsTooLong(Keys type, int card) {
     open(card);
     // Among fewer keys the sample would notice the long groups, and the plan would sweep more.
@@ -92,7 +100,7 @@ class SortPathsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("typesAndCards")
+  @MethodSource("finishingTypesAndCards")
   void aFewCrowdsOfCloseKeysAreSortedByDigits(Keys type, int card) {
     open(card);
     long[] keys = evenKeys(type, enoughToFinish(type));
