@@ -185,27 +185,43 @@ class Team {
     return collected_;
   }
 
-  // Batcher's bitonic sort. The buffer has room up to the next power of two.
+  // Where a sort keeps the entry of a rank, so that each of its strides meets every bank.
+  static __device__ u32 sorted_place(u32 rank) { return rank ^ (rank >> 4 & 3) * 5; }
+
+  // Batcher's bitonic sort, two steps at a time. The buffer has room up to the next power of two, and for four.
   static __device__ void sort(Entry* buffer, u32 count) {
-    const u32 size = count > 1 ? 1u << bit_length(u64(count - 1)) : 1;
+    const u32 size = count > 4 ? 1u << bit_length(u64(count - 1)) : 4;
     for (u32 i = count + member(); i < size; i += Threads) buffer[i] = kNoEntry<Entry>;
     sync();
 #pragma unroll 1
     for (u32 run = 2; run <= size; run *= 2) {
 #pragma unroll 1
-      for (u32 distance = run / 2; distance > 0; distance /= 2) {
+      for (u32 far = run / 2; far > 0; far /= 4) {
+        const u32 near = (far + 1) / 2;
 #pragma unroll 1
-        for (u32 pair = member(); pair < size / 2; pair += Threads) {
-          const u32 i = 2 * pair - (pair & (distance - 1));
-          const Entry a = buffer[i];
-          const Entry b = buffer[i + distance];
-          if ((b < a) == ((i & run) == 0)) {
-            buffer[i] = b;
-            buffer[i + distance] = a;
+        for (u32 four = member(); four < size / 4; four += Threads) {
+          const u32 first = 4 * four - 3 * (four & (near - 1));
+          Entry own[4];
+#pragma unroll
+          for (int i = 0; i < 4; ++i) own[i] = buffer[sorted_place(first + i * near)];
+          const auto order = [&](int left, int right) {
+            const Entry a = own[left];
+            const Entry b = own[right];
+            const bool swaps = (b < a) == (((first + left * near) & run) == 0);
+            own[left] = swaps ? b : a;
+            own[right] = swaps ? a : b;
+          };
+          if (far > near) {
+            order(0, 2);
+            order(1, 3);
           }
+          order(0, 1);
+          order(2, 3);
+#pragma unroll
+          for (int i = 0; i < 4; ++i) buffer[sorted_place(first + i * near)] = own[i];
         }
-        // While this step and the next are short, each warp keeps to its own entries.
-        if (kWarps > 1 && (distance == 1 ? run : distance) > kWarp) {
+        // While these steps and the next are short, each warp keeps to its own entries.
+        if (kWarps > 1 && (near == 1 ? run : far) > 2 * kWarp) {
           __syncthreads();
         } else {
           __syncwarp();

@@ -27,7 +27,7 @@ class Finisher {
     }
   }
 
-  // Returns where in the buffer the first rank's entry is, which the others follow.
+  // Sorts some entries in the buffer, and returns how many of them come before the first rank.
   __device__ u32 find(const RankSource<Key, Threads>& source, Ranks ranks) {
     Held<Entry, Each> held = source.template sample<Each>();
     u32 count = source.count;
@@ -54,14 +54,14 @@ class Finisher {
   __device__ void finish(const RankParams& params, const Segment& segment, const Window& window,
                          const Candidates<Entry>& left) {
     const u32 first = window.found == 0 ? 0 : find(segment.source<Key, Threads>(params, left.list, left.count), left.ranks);
+    const Key* const keys = static_cast<const Key*>(params.keys);
+#pragma unroll 4
     for (u32 i = team_.member(); i < window.width; i += Threads) {
       const bool is_found = i < window.found;
       // The index is in range even if offsets that are out of order have mixed up the lists.
-      const u32 index = is_found ? min(u32(buffer_[first + i]), segment.start + segment.size - 1) : 0;
+      const u32 index = is_found ? min(u32(buffer_[team_.sorted_place(first + i)]), segment.start + segment.size - 1) : 0;
       params.indices[window.place + i] = index;
-      if (params.keys_out) {
-        static_cast<Key*>(params.keys_out)[window.place + i] = is_found ? static_cast<const Key*>(params.keys)[index] : 0;
-      }
+      if (params.keys_out) static_cast<Key*>(params.keys_out)[window.place + i] = is_found ? __ldg(keys + index) : 0;
     }
   }
 };

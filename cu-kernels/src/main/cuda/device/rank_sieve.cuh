@@ -62,6 +62,7 @@ struct Slots {
 template <class Key, int Threads, int Each>
 __device__ __forceinline__ void rank_aim(const RankParams& params) {
   using Entry = EntryOf<Key>;
+  static_assert(Threads * Each <= kMostUnsieved);
   __shared__ Team<Entry, Threads, 4> team;
   const u32 slot = blockIdx.x / u32(params.each);
   const u32 window = blockIdx.x % u32(params.each);
@@ -94,7 +95,7 @@ __device__ __forceinline__ void rank_sieve(const RankParams& params) {
   using Entry = EntryOf<Key>;
   using Source = RankSource<Key, Threads>;
   static_assert(Each == Source::kEach);
-  // A band has about a twentieth of the entries.
+  // A band has a twentieth of the entries, or fewer.
   constexpr u32 kTilesToFill = 12;
   struct Stage {
     Entry low;

@@ -64,6 +64,22 @@ struct Held {
   }
 };
 
+// Adds 2^16 for what is below a range, and a bit for what is in it.
+template <class Bits>
+__device__ __forceinline__ void add_mark(u32& marks, Bits bits, Bits low, Bits high, u32 bit) {
+  if (bits < low) marks += 1 << 16;
+  if (bits >= low && bits <= high) marks |= bit;
+}
+
+// The compiler takes six instructions for these four, and they bound a sieve of several bands.
+__device__ __forceinline__ void add_mark(u32& marks, u32 bits, u32 low, u32 high, u32 bit) {
+  asm("{ .reg .pred below, inside;"
+      "  setp.lt.u32 below, %1, %2; setp.le.and.u32 inside, %1, %3, !below;"
+      "  @below add.u32 %0, %0, 65536; @inside or.b32 %0, %0, %4; }"
+      : "+r"(marks)
+      : "r"(bits), "r"(low), "r"(high), "r"(bit));
+}
+
 // Which of a warp's entries are in a band. The whole warp makes each call.
 template <class Entry, int Count>
 class Sifted {
@@ -74,14 +90,13 @@ class Sifted {
   // How many are below the band, in the high half, and a bit for each that is in it.
   u32 marks_ = 0;
   u32 place_ = 0;
+  bool is_empty_;
 
   template <class Bits>
   __device__ void mark(Bits low, Bits high, int shift) {
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
-      const Bits bits = held_.entries[i] >> shift;
-      if (bits < low) marks_ += 1 << 16;
-      if (bits >= low && bits <= high) marks_ += 1 << i;
+      add_mark(marks_, Bits(held_.entries[i] >> shift), low, high, 1u << i);
     }
   }
 
@@ -102,7 +117,8 @@ class Sifted {
     } else {
       mark(low, high, 0);
     }
-    if (!__any_sync(kFullMask, marks_ != 0)) return;
+    is_empty_ = __all_sync(kFullMask, marks_ == 0);
+    if (is_empty_) return;
     const u32 own = (marks_ & 0xffff0000) + __popc(marks_ & 0xffff);
     const u32 through = warp_inclusive_sum(own);
     const u32 all = shuffle_from(through, kWarp - 1);
@@ -112,11 +128,11 @@ class Sifted {
 
   // Adds the warp's tally to another, and returns how many that had inside.
   __device__ u32 add_to(Tally& total) const {
+    if (is_empty_) return 0;
     u32 before = 0;
-    if (lane_id() == 0) {
-      if (tally.below != 0) atomicAdd(&total.below, tally.below);
-      if (tally.inside != 0) before = atomicAdd(&total.inside, tally.inside);
-    }
+    // One instruction for both, which also keeps the compiler from pooling what only one lane adds.
+    const bool adds_below = lane_id() == 1;
+    if (lane_id() < 2) before = atomicAdd(adds_below ? &total.below : &total.inside, adds_below ? tally.below : tally.inside);
     return shuffle_from(before, 0);
   }
 

@@ -26,9 +26,9 @@ import dev.upsweep.internal.vec.MemoryView;
 import dev.upsweep.internal.vec.View;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.MemoryManager;
-import dev.upsweep.spi.Storage;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The calls of {@code KeyIndex} and {@code Join}. Each left key finds the first right index that
@@ -43,8 +43,8 @@ public final class Joins {
 
   private static final int PIECE_ON_HOST = 256;
 
-  /** Fewer lookups take less time than another launch. */
-  private static final long LEAST_LOOKED_UP_FIRST = 1 << 16;
+  /** Fewer lookups take less time than another launch and a wait. */
+  private static final long LEAST_LOOKED_UP_FIRST = 1 << 20;
 
   /**
    * A filled {@link HashTable}.
@@ -73,9 +73,12 @@ public final class Joins {
     Primitive filtering =
         (steps, call) -> {
           Table table = build(steps, sizedIfFree(steps, call.item(1)), steps::resident);
-          Node firsts = table.find(call.item(0));
-          Node flags = firsts.map((Long first) -> first >= 0 == present);
-          return steps.run(Selection.indices(lookedUp(steps, flags, Node.BOOL)));
+          Node flags = table.find(call.item(0)).map((Long first) -> first >= 0 == present);
+          Node stored = roomFor(steps, flags);
+          if (stored != null) {
+            steps.run(Store.of(flags, stored));
+          }
+          return steps.run(Selection.indices(stored != null ? stored : flags));
         };
     return filtering.on(Comparisons.asEquals(left, right));
   }
@@ -89,38 +92,59 @@ public final class Joins {
     steps.context().requireLive(WAITING);
     Node right = sized(steps, given);
     Table table = build(steps, right, steps::resident);
-    Node rows = Node.indices(left.extent());
     Node firsts = table.find(left);
-    if (!keepsLeft) {
-      boolean fitsInt = right.extent().bound() <= Integer.MAX_VALUE;
-      firsts = lookedUp(steps, firsts, fitsInt ? ElementType.of(Storage.I32) : Node.I64);
-    }
     Results matches =
-        steps.run(
-            keepsLeft
-                ? new Evaluation().on(rows, firsts)
-                : new Selection().on(rows, firsts, firsts.map((Long first) -> first >= 0)));
+        keepsLeft
+            ? steps.run(new Evaluation().on(Node.indices(left.extent()), firsts))
+            : found(steps, firsts);
     // If the table has failed, so have the matches.
     return steps.await(table.repeats(), 0, WAITING).bound() == 0
         ? matches
         : expand(steps, matches.get(0), matches.get(1), Lists.of(steps, table.find(right)));
   }
 
+  /** The left indices that have a first right index, and those. */
+  private static Results found(Composition steps, Node lookups) {
+    Node firsts = roomFor(steps, lookups);
+    Node rows = Node.indices(lookups.extent());
+    if (firsts == null) {
+      firsts = lookups;
+    } else if (storesNoMiss(steps, lookups, firsts)) {
+      // As with a foreign key.
+      return Results.of(steps.evaluated(rows), firsts);
+    }
+    return steps.run(new Selection().on(rows, firsts, firsts.map((Long first) -> first >= 0)));
+  }
+
   /**
-   * Some lookups, for a selection. A GPU makes them first, if it has room to store them as a type,
-   * since a selection runs too few threads to hide their waits for memory.
+   * Memory in which to make some lookups before a selection, which on a GPU runs too few threads to
+   * hide their waits. It is null if they are better made in the selection, or have to be.
    */
-  private static Node lookedUp(Composition steps, Node lookups, ElementType stored) {
-    long size = lookups.extent().bound();
-    if (steps.device().isHost() || steps.isRecorded() || size < LEAST_LOOKED_UP_FIRST) {
-      return lookups;
+  private static @Nullable Node roomFor(Composition steps, Node lookups) {
+    Extent extent = lookups.extent();
+    if (steps.device().isHost() || !extent.isKnown() || extent.bound() < LEAST_LOOKED_UP_FIRST) {
+      return null;
     }
     try {
-      Call storing = Evaluation.of(lookups.converted(stored));
-      return steps.adopt(steps.context().attempt(storing)).get(0).converted(lookups.type());
+      return Allocations.uninitialized(steps, lookups.type(), extent.bound());
     } catch (OutOfDeviceMemoryException noRoom) {
-      return lookups;
+      return null;
     }
+  }
+
+  private static boolean storesNoMiss(Composition steps, Node lookups, Node stored) {
+    MutableVec<Long> firsts = MemoryView.owning(stored);
+    Node missed = steps.zeroed(Node.I64, 1);
+    MutableVec<Long> misses = MemoryView.owning(missed);
+    Deposit<Long> store =
+        (index, first) -> {
+          firsts.set(index, first);
+          if (first < 0 && misses.get(0) == 0) {
+            misses.set(0, 1L);
+          }
+        };
+    steps.run(Action.forEachPair(Node.indices(lookups.extent()), lookups, store));
+    return steps.await(missed, 1, WAITING).bound() == 0;
   }
 
   /** A selection's bound may be far above its length, and would make the table as much larger. */

@@ -32,9 +32,6 @@ record RankWindows(
     long width,
     @Nullable Node places,
     Extent results) {
-  /** A window takes at least a warp, so shorter segments are sorted in less time. */
-  private static final long LEAST_ITEMS_TO_A_WINDOW = 64;
-
   /** So few all run at once. */
   private static final long FEW = 1 << 10;
 
@@ -55,8 +52,9 @@ record RankWindows(
     return order.custom() == null && bytes <= Long.BYTES;
   }
 
-  static boolean areFewEnough(long windows, Extent items) {
-    return windows <= Math.max(FEW, items.bound() / LEAST_ITEMS_TO_A_WINDOW);
+  /** A window takes at least a warp, so a sort is the faster with too few items for each. */
+  static boolean areFewEnough(long windows, Extent items, long leastEach) {
+    return windows <= Math.max(FEW, items.bound() / leastEach);
   }
 
   /** A GPU makes a copy of any other keys. */

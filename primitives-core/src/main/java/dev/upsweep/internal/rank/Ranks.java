@@ -35,6 +35,8 @@ final class Ranks {
 
   private static final long LEAST_NARROWED_ON_DEVICE = 1 << 21;
 
+  private static final long LEAST_TO_A_WINDOW = 256;
+
   /** A denser sample, with the bands that it leaves, would be about half of the items. */
   private static final long LEAST_STRIDE = 8;
 
@@ -94,7 +96,7 @@ final class Ranks {
         && each <= Command.Rank.MOST_WINDOWS
         && RankWindows.areOffered(steps, keys, 2)
         && RankWindows.suit(keys, order)
-        && RankWindows.areFewEnough(count.bound() * each, keys.extent())) {
+        && RankWindows.areFewEnough(count.bound() * each, keys.extent(), LEAST_TO_A_WINDOW)) {
       return inWindows(keys, moved);
     }
     double length = (double) keys.extent().bound() / Math.max(count.bound(), 1);

@@ -35,7 +35,9 @@ public record TopK(long k, Ordering order, @Nullable Segmentation segments) impl
   private static final long LEAST_NARROWED_ON_DEVICE = 1 << 21;
 
   /** From so many keys, copying them for the selection kernel costs more than narrowing does. */
-  private static final long LEAST_NOT_COPIED = 1 << 25;
+  private static final long LEAST_NOT_COPIED = 1 << 27;
+
+  private static final long LEAST_SELECTED_FROM = 64;
 
   private static final int SPARE_STRIDES = 3;
 
@@ -88,7 +90,8 @@ public record TopK(long k, Ordering order, @Nullable Segmentation segments) impl
     Boundaries boundaries = each.boundaries(steps, items.extent());
     if (RankWindows.areOffered(steps, items, k) && RankWindows.suit(keys, order)) {
       boundaries = Ranks.settled(steps, boundaries);
-      if (RankWindows.areFewEnough(boundaries.segments().bound(), items.extent())) {
+      if (RankWindows.areFewEnough(
+          boundaries.segments().bound(), items.extent(), LEAST_SELECTED_FROM)) {
         return RankWindows.best(steps, boundaries, items.extent(), k).of(steps, keys, order, items);
       }
     }

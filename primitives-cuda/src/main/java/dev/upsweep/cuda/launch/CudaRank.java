@@ -19,12 +19,18 @@ import java.util.List;
 final class CudaRank {
   /** The rows for keys of one width. */
   private record Rows(
-      KernelSpec aim, KernelSpec sieve, KernelSpec warps, KernelSpec blocks, int entryBytes) {
+      KernelSpec aim,
+      KernelSpec aimAtBest,
+      KernelSpec sieve,
+      KernelSpec warps,
+      KernelSpec blocks,
+      int entryBytes) {
     private static final KernelFamily KERNELS = KernelCatalog.family("rank");
 
     static Rows of(int keyBytes) {
       return new Rows(
           KERNELS.get("rank_aim_k" + keyBytes),
+          KERNELS.get("rank_aim_k" + keyBytes + "_best"),
           KERNELS.get("rank_sieve_k" + keyBytes),
           KERNELS.get("rank_warps_k" + keyBytes),
           KERNELS.get("rank_blocks_k" + keyBytes),
@@ -40,7 +46,7 @@ final class CudaRank {
   private static final long SIEVE_BYTES = 128;
 
   /** For each multiprocessor. With so many segments, a block to each keeps the card busy. */
-  private static final long SLOTS = 3;
+  private static final long SLOTS = 4;
 
   private static final long MOST_BLOCKS = 32;
 
@@ -112,24 +118,29 @@ final class CudaRank {
     parameters[RankParams.SLOT_ITEMS] = slotItems;
     // A segment may reach nearly to the slots on either side of its own.
     long perSlot = areEven ? slotItems : 2 * slotItems;
-    int tile = rows.sieve().number("threads") * rows.sieve().number("items");
+    KernelSpec aim = command.firsts() == null ? rows.aimAtBest() : rows.aim();
+    // The share of the entries that a band is likely to have, beside twice the window, and the most
+    // that it has unless its sample is very unlucky.
+    double sample = items(aim);
+    double likely = command.firsts() == null ? 16 / sample : 4.8 / Math.sqrt(sample);
+    double most = command.firsts() == null ? 64 / sample : 6.4 / Math.sqrt(sample);
+    long tile = items(rows.sieve());
     for (int round = 0; longest > MOST_UNSIEVED; round++) {
       long lists = round == 0 ? slots : slots * command.each();
       long parts = Math.min((perSlot - 1) / tile, MOST_BLOCKS * gpu.multiprocessors() / lists) + 1;
-      perSlot = left(perSlot);
-      longest = left(longest);
+      perSlot = 2 * command.places().longest() + (long) (perSlot * most);
+      longest = 2 * command.places().longest() + (long) (longest * likely);
       parameters[RankParams.ROUND] = round;
       parameters[RankParams.ROOM] = perSlot;
       parameters[RankParams.LISTS] =
           gpu.scratch(slots * command.each() * perSlot * rows.entryBytes());
-      launch(rows.aim(), slots * command.each());
+      launch(aim, slots * command.each());
       launch(rows.sieve(), lists * parts);
     }
   }
 
-  /** How many entries a round leaves, unless its sample is very unlucky. */
-  private long left(long entries) {
-    return 2 * command.places().longest() + entries / (command.firsts() == null ? 128 : 14);
+  private static long items(KernelSpec row) {
+    return (long) row.number("threads") * row.number("items");
   }
 
   private void finish(long windows) {

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import dev.upsweep.DType;
 import dev.upsweep.Join;
 import dev.upsweep.KeyIndex;
+import dev.upsweep.Launch;
 import dev.upsweep.Matches;
 import dev.upsweep.Memory;
 import dev.upsweep.MutableVec;
@@ -22,6 +23,7 @@ import dev.upsweep.Tape;
 import dev.upsweep.Transform;
 import dev.upsweep.Vec;
 import dev.upsweep.conformance.Sizing;
+import dev.upsweep.conformance.runtime.LaunchLog;
 import dev.upsweep.internal.memory.Leases;
 import dev.upsweep.testdata.Distribution;
 import dev.upsweep.testdata.Storage;
@@ -32,10 +34,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Joins and key indices, beside a tree map. */
 @OnPolicies
@@ -153,6 +157,28 @@ public class JoinContract extends Contract {
         Vec.tabulate(size, i -> (int) (i * 7 % (size + 99))),
         Vec.range(size).cast(DType.I32),
         Comparator.naturalOrder());
+  }
+
+  /** A GPU looks so many up first, and selects from them only if one is missing. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  @Tag("slow")
+  void allOfManyKeysMatchOrAllButOne(int missing) {
+    int size = 1 << 20;
+    Vec<Integer> left = Vec.tabulate(size, i -> i < missing ? -1 : (int) (i % 1_000));
+    Vec<Integer> right = counting(1_000);
+    List<Launch> launches = new ArrayList<>();
+    Matches found = LaunchLog.record(launches, () -> Join.inner(p, left, right));
+    long[] rows = LongStream.range(missing, size).toArray();
+    assertThat(found.left().toLongArray()).isEqualTo(rows);
+    assertThat(found.right().toLongArray())
+        .isEqualTo(LongStream.of(rows).map(i -> i % 1_000).toArray());
+    assertThat(launches.stream().anyMatch(launch -> launch.kernel().startsWith("select")))
+        .isEqualTo(missing > 0 && p.name().startsWith("cuda"));
+    assertThat(Join.anti(p, left, right).toLongArray()).isEqualTo(new long[missing]);
+    assertThatExceptionOfType(ArithmeticException.class)
+        .isThrownBy(
+            () -> Join.inner(p, left.map(x -> x == 7 ? x / (x - 7) : x), right).right().get(0));
   }
 
   @Test

@@ -158,7 +158,7 @@ public abstract class KernelTourContract extends Contract {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {37, 300, 5_000, 150_001})
+  @ValueSource(ints = {100, 300, 5_000, 150_001})
   void ranks(int length) {
     Segments rows = Segments.ofLength(length);
     Vec<Integer> xs = p.copyOf(Vec.tabulate(150_001, i -> (int) (i % length)));

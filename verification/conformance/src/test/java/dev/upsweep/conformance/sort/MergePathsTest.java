@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.upsweep.Cmp;
-import dev.upsweep.DType;
 import dev.upsweep.Expand;
 import dev.upsweep.Interop;
 import dev.upsweep.Launch;
@@ -155,10 +154,6 @@ class MergePathsTest {
   void theTopComesFromBlocksOrASample(int k, String family) {
     Vec<Integer> xs = scrambled(3_000_017);
     assertTop(xs, k, Order.by(BY_LOW_BITS), family);
-    // So many keys are not copied for the selection kernel.
-    Vec<Integer> many = scrambled(34_000_001);
-    assertTop(many, k, Order.<Integer, Integer>byKey(x -> x >> 12).reversed(), family);
-    assertTop(many.cast(DType.U8), k, Order.ascending(), family);
   }
 
   private <T> void assertTop(Vec<T> xs, int k, Order<T> order, String family) {

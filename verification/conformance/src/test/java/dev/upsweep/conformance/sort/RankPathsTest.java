@@ -58,7 +58,7 @@ class RankPathsTest {
             launches.stream()
                 .map(Launch::kernel)
                 .filter(kernel -> kernel.startsWith("rank_"))
-                .map(kernel -> kernel.substring("rank_".length(), kernel.lastIndexOf('_')))
+                .map(kernel -> kernel.split("_", -1)[1])
                 .collect(Collectors.joining(" ")))
         .matches(stages);
     return result;
@@ -159,10 +159,10 @@ class RankPathsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "1000000, 1001, warps",
+    "2048000, 2048, warps",
     "100000, 5001, blocks",
     "20000000, 20001, blocks",
-    "9000001, 4000001, (aim sieve ){3}blocks"
+    "9000001, 4000001, aim sieve aim sieve blocks"
   })
   void quantilesOfRows(int size, int length, String stages) {
     assertQuantiles(size, Segments.ofLength(length), everyMultiple(size, length), stages);
@@ -172,13 +172,21 @@ class RankPathsTest {
   void segmentsOfEveryLengthTakeEveryStage() {
     long[] offsets =
         LongStream.rangeClosed(0, 2_000)
-            .map(s -> s == 0 ? 0 : s == 900 ? 3_000_000 : s % 100 == 1 ? 31 * s : s % 7 * s % 600)
+            .map(s -> s == 0 ? 0 : s == 900 ? 4_000_000 : s % 100 == 1 ? 31 * s : s % 7 * s % 600)
             .toArray();
     Arrays.parallelPrefix(offsets, Long::sum);
     int size = (int) offsets[offsets.length - 1];
     Segments segments = Segments.ofOffsets(p.copyOf(Vec.of(offsets)));
     assertTops(size, segments, offsets, 20, "(aim sieve )+warps blocks");
     assertQuantiles(size, segments, offsets, "(aim sieve )+warps blocks");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"134217727, (aim sieve )+blocks", "134217728, ''"})
+  void veryManyKeysAreNotCopied(long size, String stages) {
+    Vec<Integer> xs = Vec.tabulate(size, i -> i == size - 9 ? 0 : 1).cast(DType.U8);
+    assertThat(through(stages, () -> Select.topK(p, xs, 3, Order.ascending())).values().toList())
+        .containsExactly(size - 9, 0L, 1L);
   }
 
   /** The place that rank_source.cuh samples, in a stretch of a whole vector. */
@@ -196,7 +204,7 @@ class RankPathsTest {
     int size = 200_003;
     int[] items = new int[size];
     Arrays.setAll(items, i -> item(0, i) >> 4);
-    for (int stretches : new int[] {2_048, 8_192}) {
+    for (int stretches : new int[] {2_048, 4_096, 16_384}) {
       for (int stretch = 0; stretch < stretches; stretch++) {
         items[sampled(stretch, stretches, size)] = side * ((1 << 30) + stretch);
       }
