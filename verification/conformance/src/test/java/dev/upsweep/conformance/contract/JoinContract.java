@@ -174,7 +174,7 @@ public class JoinContract extends Contract {
     assertThat(found.right().toLongArray())
         .isEqualTo(LongStream.of(rows).map(i -> i % 1_000).toArray());
     assertThat(launches.stream().anyMatch(launch -> launch.kernel().startsWith("select")))
-        .isEqualTo(missing > 0 && p.name().startsWith("cuda"));
+        .isEqualTo(missing > 0 && !launches.isEmpty());
     assertThat(Join.anti(p, left, right).toLongArray()).isEqualTo(new long[missing]);
     assertThatExceptionOfType(ArithmeticException.class)
         .isThrownBy(
