@@ -15,6 +15,7 @@ import dev.upsweep.internal.queue.Evaluation;
 import dev.upsweep.internal.queue.Ordering;
 import dev.upsweep.internal.queue.Primitive;
 import dev.upsweep.internal.queue.Results;
+import dev.upsweep.spi.Command;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Storage;
 import java.util.Arrays;
@@ -92,22 +93,33 @@ public record Quantiles(@Nullable Segmentation segments, List<Double> fractions)
         table(steps)
             .at(quantiles.map((Long q) -> q % each))
             .zip(lengths, (Double fraction, Long n) -> fraction * (double) Math.max(n - 1, 0));
-    Node ranks =
-        steps.evaluated(
-            positions.zip(
-                parts.starts().at(segment),
-                (Double position, Long start) -> start + position.longValue()));
+    Node wanted =
+        positions.zip(
+            parts.starts().at(segment),
+            (Double position, Long start) -> start + position.longValue());
+    // NaNs sort last, and for a GPU one more rank of a whole vector is less work than another read.
+    boolean ranksLast =
+        segments == null
+            && !steps.device().isHost()
+            && !items.type().floats().isEmpty()
+            && each < Command.Rank.MOST_WINDOWS;
+    Node last = items.extent().length().map((Long n) -> Math.max(n - 1, 0));
+    Node ranks = steps.evaluated(ranksLast ? Reorderings.concat(wanted, last) : wanted);
+    Ranks.Found found =
+        new Ranks(steps, Ordering.ASCENDING, parts, ranks, ranksLast ? each + 1 : each)
+            .among(items, locates ? Node.indices(items.extent()) : items);
+    Node nans =
+        ranksLast
+            ? nanMarks(greatest(items, locates ? items.at(found.sorted()) : found.sorted(), found))
+            : nans(steps, items, parts);
     Node weights =
         steps.evaluated(
             positions.zip(
                 lengths,
-                nans(steps, items, parts).at(segment),
+                nans.at(segment),
                 (Double position, Long n, Integer hasNan) ->
                     n == 0 || hasNan != 0 ? Double.NaN : position - Math.floor(position)));
 
-    Ranks.Found found =
-        new Ranks(steps, Ordering.ASCENDING, parts, ranks, each)
-            .among(items, locates ? Node.indices(items.extent()) : items);
     Node places = found.places().within(weights.extent());
     Node exists = weights.map((Double weight) -> !weight.isNaN());
     Node none = Node.zeros(found.sorted().type(), weights.extent());
@@ -134,7 +146,18 @@ public record Quantiles(@Nullable Segmentation segments, List<Double> fractions)
     if (items.type().floats().isEmpty()) {
       return none;
     }
-    Node marks = items.map((Number x) -> Double.isNaN(x.doubleValue()) ? 1 : 0);
-    return steps.one(SegmentedReduction.within(parts, marks, none, Ops.<Integer>or()));
+    return steps.one(SegmentedReduction.within(parts, nanMarks(items), none, Ops.<Integer>or()));
+  }
+
+  private static Node nanMarks(Node items) {
+    return items.map((Number x) -> Double.isNaN(x.doubleValue()) ? 1 : 0);
+  }
+
+  /** What has the last of the ranks that were found, or 0 if there are no items. */
+  private static Node greatest(Node items, Node sorted, Ranks.Found found) {
+    return sorted.at(
+        Reorderings.reversed(found.places()).within(Extent.ONE),
+        items.extent().length().map((Long n) -> n > 0),
+        Node.zeros(items.type(), Extent.ONE));
   }
 }
