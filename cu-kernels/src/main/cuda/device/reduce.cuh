@@ -26,10 +26,15 @@ __device__ __forceinline__ void reduce_rows(const Tile<Tiling>& tile, const Load
                                             typename Load::Item* row_totals) {
   typename Load::Item items[Tiling::kPacks][Tiling::kPackItems];
   load.template tile<Full>(tile.thread_first(), tile.thread_valid(), items);
+  if constexpr (Full) {
+    const auto total = warp_reduce_rows(items, kWarp, op);
+    if (lane_id() < Tiling::kPacks) row_totals[Tiling::row(lane_id())] = total;
+  } else {
 #pragma unroll
-  for (int p = 0; p < Tiling::kPacks; ++p) {
-    const auto total = warp_reduce<Full>(items[p], tile.row_valid(p), op);
-    if (lane_id() == 0) row_totals[Tiling::row(p)] = total;
+    for (int p = 0; p < Tiling::kPacks; ++p) {
+      const auto total = warp_reduce<false>(items[p], tile.row_valid(p), op);
+      if (lane_id() == 0) row_totals[Tiling::row(p)] = total;
+    }
   }
 }
 

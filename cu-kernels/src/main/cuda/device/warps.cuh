@@ -98,6 +98,13 @@ struct Folding {
     const typename Parts::Store store(params.operands);
     const int width = params.width;
     if (Fold(params.variant) == Fold::kReduce) {
+      if (const int lanes = width / 2; Full && lanes >= Tiling::kPacks) {
+        const T total = warp_reduce_rows(items, lanes, op);
+        const int pack = lane_id() & (lanes - 1);
+        const u64 warp = warp_number(tile, pack, RowPlace(0, width, Tiling::kRowItems), width);
+        if (pack < Tiling::kPacks) store.one(warp, op(inits.one(warp), total));
+        return;
+      }
 #pragma unroll
       for (int p = 0; p < Tiling::kPacks; ++p) {
         const int valid = Full ? Tiling::kRowItems : tile.row_valid(p);
