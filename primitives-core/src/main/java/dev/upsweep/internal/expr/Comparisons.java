@@ -80,6 +80,15 @@ public final class Comparisons {
         new Node(new Node.OfIndex(Step.Basic.PREDECESSOR), Node.I64, xs.extent(), List.of()));
   }
 
+  /** Whether a node is {@link #previous} of the items. */
+  static boolean isPrevious(Node node, Node xs) {
+    return node.form() == Node.Basic.GATHER
+        && node.inputs().size() == 2
+        && node.inputs().get(0) == xs
+        && node.inputs().get(1).form() instanceof Node.OfIndex function
+        && function.step() == Step.Basic.PREDECESSOR;
+  }
+
   /** The flags, but true at the first item. */
   public static Node orFirst(Node flags) {
     return either(

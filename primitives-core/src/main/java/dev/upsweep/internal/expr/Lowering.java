@@ -271,7 +271,11 @@ public final class Lowering {
     if (index == null) {
       return null;
     }
-    List<Integer> item = need(inputs.get(0), Position.of(index.get(0), mask.get(0)));
+    Position inner = Position.of(index.get(0), mask.get(0));
+    if (masked && inputs.get(1).form() == Node.Basic.INDICES && !shareFallback(node, at, inner)) {
+      return null;
+    }
+    List<Integer> item = need(inputs.get(0), inner);
     if (item == null || !masked) {
       return item;
     }
@@ -288,6 +292,26 @@ public final class Lowering {
                 List.of(mask.get(0), item.get(leaf), otherwise.get(leaf)),
                 at.guard(),
                 types.get(leaf)));
+  }
+
+  /**
+   * A choice computes its fallback at every index. So a function of that, or of its predecessor,
+   * takes them from outside the guard, where loads are shared and wide. False if one is queued.
+   */
+  private boolean shareFallback(Node choice, Position at, Position guarded) {
+    Node chosen = choice.inputs().get(0);
+    Node fallback = choice.inputs().get(3);
+    for (int i = 0; chosen.form() instanceof Node.Apply && i < chosen.inputs().size(); i++) {
+      Node operand = chosen.inputs().get(i);
+      if (operand == fallback || Comparisons.isPrevious(operand, fallback)) {
+        List<Integer> leaves = need(operand, at);
+        if (leaves == null) {
+          return false;
+        }
+        lowered.put(new Visit(operand, guarded), leaves);
+      }
+    }
+    return true;
   }
 
   /** The same items as a visit to a long concatenation gives, in fewer steps. */
