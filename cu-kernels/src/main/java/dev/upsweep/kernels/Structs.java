@@ -198,6 +198,20 @@ public final class Structs {
     int IS_EXCLUSIVE = STRUCT.word("is_exclusive");
   }
 
+  /** In device/windows.cuh. */
+  public interface WindowsParams {
+    Struct<WindowsParams> STRUCT = Struct.takenBy("windows", WindowsParams.class);
+    Field<Operands> OPERANDS = STRUCT.field("operands", Operands.STRUCT);
+    Field<Length> LENGTH = STRUCT.field("length", Length.STRUCT);
+    int LEVEL = STRUCT.word("level");
+    int WIDTH = STRUCT.word("width");
+    int CHUNK = STRUCT.word("chunk");
+    int BLOCK_WINDOWS = STRUCT.word("block_windows");
+    int TAIL = STRUCT.word("tail");
+    int HAS_MIDDLE = STRUCT.word("has_middle");
+    int STORES_TOTALS = STRUCT.word("stores_totals");
+  }
+
   /** In device/search.cuh. */
   public interface SearchParams {
     Struct<SearchParams> STRUCT = Struct.takenBy("search", SearchParams.class);

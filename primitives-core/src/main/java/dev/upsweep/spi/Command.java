@@ -35,6 +35,8 @@ public sealed interface Command {
 
     R visit(ReduceRuns command);
 
+    R visit(Windows command);
+
     R visit(Select command);
 
     R visit(Partition command);
@@ -211,6 +213,20 @@ public sealed interface Command {
       List<Column> out,
       long capacity,
       Column runs)
+      implements Command {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /**
+   * Reduces every {@code width} neighbours, in the parts that {@link WindowShape} names. The output
+   * overlaps no input, and has the operator's type.
+   *
+   * @param width at least 2
+   */
+  record Windows(Program items, Length length, long width, Operator op, List<Column> out)
       implements Command {
     @Override
     public <R> R accept(Visitor<R> visitor) {

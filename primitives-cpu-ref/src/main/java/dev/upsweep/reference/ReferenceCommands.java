@@ -64,6 +64,12 @@ final class ReferenceCommands implements Command.Visitor<long[]> {
   }
 
   @Override
+  public long[] visit(Command.Windows command) {
+    ReferenceWindows.run(command);
+    return NO_RESULT;
+  }
+
+  @Override
   public long[] visit(Command.Select command) {
     return new long[] {ReferenceSelect.run(command)};
   }

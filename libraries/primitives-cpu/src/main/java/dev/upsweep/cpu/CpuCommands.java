@@ -89,6 +89,13 @@ record CpuCommands(Workers workers) implements Command.Visitor<long[]> {
   }
 
   @Override
+  public long[] visit(Command.Windows command) {
+    Access.expect(command.items(), HostColumns.count(command.length()));
+    CpuWindows.run(workers, command);
+    return NO_RESULT;
+  }
+
+  @Override
   public long[] visit(Command.Select command) {
     Access.expect(command.items(), HostColumns.count(command.length()));
     return counted(command.selected(), CpuSelect.run(workers, command));

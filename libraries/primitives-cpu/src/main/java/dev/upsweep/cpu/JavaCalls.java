@@ -72,6 +72,11 @@ final class JavaCalls implements Command.Visitor<Boolean> {
   }
 
   @Override
+  public Boolean visit(Command.Windows command) {
+    return in(command.items()) || in(command.op());
+  }
+
+  @Override
   public Boolean visit(Command.Select command) {
     return in(command.items());
   }

@@ -1,21 +1,22 @@
 package dev.upsweep.internal.ops;
 
 import dev.upsweep.Op;
-import dev.upsweep.internal.expr.Extent;
 import dev.upsweep.internal.expr.Node;
-import dev.upsweep.internal.expr.Reorderings;
+import dev.upsweep.internal.memory.Job;
 import dev.upsweep.internal.queue.Call;
+import dev.upsweep.internal.queue.CommandBuilder;
 import dev.upsweep.internal.queue.Composition;
 import dev.upsweep.internal.queue.Evaluation;
 import dev.upsweep.internal.queue.Operators;
 import dev.upsweep.internal.queue.Primitive;
 import dev.upsweep.internal.queue.Results;
-import dev.upsweep.spi.BuiltIn;
+import dev.upsweep.internal.queue.Span;
+import dev.upsweep.spi.Command;
+import dev.upsweep.spi.Operator;
+import dev.upsweep.spi.Program;
+import java.util.List;
 
-/**
- * Reduces every window of operands, as van Herk, and Gil and Werman, do. In blocks as long as a
- * window, each window is one block's suffix and the next one's prefix, so two scans serve them all.
- */
+/** Reduces every window of operands. */
 public record Windows(long width, Op<?> op) implements Primitive {
   public static Call of(Node xs, long width, Op<?> op) {
     if (width <= 0) {
@@ -29,36 +30,24 @@ public record Windows(long width, Op<?> op) implements Primitive {
   @Override
   public Results run(Composition steps, Call call) {
     Node items = call.item(0);
-    long block = width;
-    Segmentation blocks = Segmentation.ofLength(block);
-    BuiltIn builtIn = BuiltIn.of(op);
-    Node prefixes = steps.one(new SegmentedScan(blocks, op).on(items));
-
-    // No window starts in a last block that is short.
-    Node backwards = Reorderings.reversed(items.within(items.extent().map(n -> n - n % block)));
-    Op<?> backwardsOp = builtIn == null ? swapped(op) : op;
-    Node suffixes =
-        Reorderings.reversed(steps.one(new SegmentedScan(blocks, backwardsOp).on(backwards)));
-
-    Extent windows = items.extent().map(n -> Math.max(n - block + 1, 0));
-    Op<?> inlined = builtIn == null ? op : builtIn.opFor(items.type());
-    Node joined =
-        joined(
-            suffixes.within(windows),
-            prefixes.reindexed(block - 1, 1, windows),
-            blocks.heads(steps, windows),
-            inlined);
-    return steps.run(Evaluation.of(joined.converted(items.type())));
-  }
-
-  private static <T> Op<T> swapped(Op<T> op) {
-    return (later, earlier) -> op.apply(earlier, later);
-  }
-
-  private static <T> Node joined(Node suffixes, Node prefixes, Node areBlocks, Op<T> op) {
-    return suffixes.zip(
-        prefixes,
-        areBlocks,
-        (T suffix, T prefix, Boolean isBlock) -> isBlock ? prefix : op.apply(suffix, prefix));
+    if (width == 1) {
+      Operators.check(op, items.type());
+      return steps.run(Evaluation.of(items));
+    }
+    // Items that are too few for a window are computed, in case one fails, and then count as none.
+    boolean mayBeFew = items.extent().count() != null || items.extent().bound() < width;
+    if (mayBeFew && !(items.form() instanceof Node.Stored)) {
+      items = steps.one(Evaluation.of(items));
+    }
+    long least = width;
+    CommandBuilder in = steps.command();
+    Operator operator = Operators.bind(in, op, items.type());
+    Span span = in.span(items.extent().map(n -> n < least ? 0 : n));
+    Span windows = in.span(items.extent().map(n -> Math.max(n - least + 1, 0)));
+    Program program = in.read(span, items);
+    Node out = in.create(items.type(), windows);
+    Job job =
+        in.submit(new Command.Windows(program, span.length(), width, operator, Node.columns(out)));
+    return new Results(List.of(out), job);
   }
 }

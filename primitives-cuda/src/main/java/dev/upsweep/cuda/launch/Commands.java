@@ -83,6 +83,12 @@ public final class Commands implements Command.Visitor<Void> {
   }
 
   @Override
+  public Void visit(Command.Windows command) {
+    CudaWindows.run(gpu, command);
+    return null;
+  }
+
+  @Override
   public Void visit(Command.Select command) {
     CudaSelect.run(gpu, command);
     return null;

@@ -42,6 +42,16 @@ public abstract class Loop {
      */
     SEGMENTS,
     /**
+     * In each chunk of {@code distance} items below {@code to}, each item becomes the total from
+     * there to the chunk's end, from the right.
+     */
+    SUFFIXES,
+    /**
+     * Each i below {@code to} of the later columns gets s ⊕ x[k] ⊕ ... ⊕ x[i + from - 1], from the
+     * left, where k starts i's chunk of {@code distance} items, and s is what they held at k.
+     */
+    SEEDED_PREFIXES,
+    /**
      * Folds the first column's items, from {@code from} and below {@code to}, onto item 0 of the
      * second, by a fixed operation. The third gets each total so far, {@code distance} further on.
      */

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,8 @@ final class LoopCode {
       case RESTARTING_FOLD -> fold(/* running= */ true, array(Storage.BOOL));
       case EIGHTS_UP, EIGHTS_DOWN -> eights(shape == Loop.Shape.EIGHTS_UP);
       case SEGMENTS -> segments();
+      case SUFFIXES -> suffixes();
+      case SEEDED_PREFIXES -> seededPrefixes();
       case ARRAY_SCAN, ARRAY_EXCLUSIVE_SCAN ->
           arrayScan(requireNonNull(operation), shape == Loop.Shape.ARRAY_SCAN);
       case ARRAY_OFFSET -> arrayOffset(requireNonNull(operation));
@@ -242,6 +245,64 @@ final class LoopCode {
     code.out.visitIincInsn(to.slot(), 1);
     code.out.visitLabel(done);
     move(List.of(to), List.of(end));
+  }
+
+  private void suffixes() {
+    eachChunk(
+        (start, end) -> {
+          Local i = plus(end, -1);
+          List<Local> total = read(i);
+          Label next = new Label();
+          Label done = new Label();
+          code.out.visitLabel(next);
+          code.jumpIf(Opcodes.IFLE, i, start, done);
+          code.out.visitIincInsn(i.slot(), -1);
+          move(combine(read(i), total), total);
+          assign(in, i, total);
+          code.out.visitJumpInsn(Opcodes.GOTO, next);
+          code.out.visitLabel(done);
+        });
+  }
+
+  private void seededPrefixes() {
+    List<Array> out = arrays(resultTypes);
+    Local lag = plus(Bytecode.FROM, -1);
+    eachChunk(
+        (start, end) -> {
+          List<Local> total = read(out, start);
+          code.load(end);
+          Local limit = with(lag, Opcodes.IADD);
+          code.load(start);
+          repeat(
+              limit,
+              i -> {
+                move(combine(total, read(i)), total);
+                code.load(i);
+                assign(out, extreme("max", with(lag, Opcodes.ISUB), start), total);
+              });
+        });
+  }
+
+  /** Gives the start and end of each {@code distance} items, up to {@code to}. */
+  private void eachChunk(BiConsumer<Local, Local> step) {
+    Local start = zero();
+    Label next = new Label();
+    Label done = new Label();
+    code.out.visitLabel(next);
+    code.jumpIf(Opcodes.IFGE, start, Bytecode.TO, done);
+    code.load(start);
+    Local end = extreme("min", with(Bytecode.DISTANCE, Opcodes.IADD), Bytecode.TO);
+    step.accept(start, end);
+    move(List.of(end), List.of(start));
+    code.out.visitJumpInsn(Opcodes.GOTO, next);
+    code.out.visitLabel(done);
+  }
+
+  private Local extreme(String method, Local a, Local b) {
+    code.load(a);
+    code.load(b);
+    code.out.visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/Math", method, "(II)I", false);
+    return code.save(Kind.INT);
   }
 
   private void move(List<Local> values, List<Local> targets) {

@@ -136,6 +136,8 @@ public final class ReferenceVerifier implements Verifier {
       return "three-way partition";
     } else if (command instanceof Command.ReduceRuns) {
       return "reduce by runs";
+    } else if (command instanceof Command.Windows) {
+      return "reduce of windows";
     }
     return command
         .getClass()

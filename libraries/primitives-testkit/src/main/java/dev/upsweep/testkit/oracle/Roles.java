@@ -10,6 +10,7 @@ import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Storage;
 import dev.upsweep.testkit.oracle.Rebinding.Use;
+import dev.upsweep.spi.WindowShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
@@ -175,6 +176,23 @@ final class Roles implements Command.Visitor<Command> {
         out(RESULT, c.out(), runs, COMPUTED),
         runs.bound(),
         exact("the number of runs", c.runs(), ONE));
+  }
+
+  @Override
+  public Command visit(Command.Windows c) {
+    Length n = to.length(c.length(), Use.ROW);
+    WindowShape shape = new WindowShape(c.width());
+    return new Command.Windows(
+        rows(c.items(), n),
+        n,
+        c.width(),
+        operator(c.op()),
+        out(
+            RESULT,
+            c.out(),
+            shape.windows(n.bound()),
+            memory -> shape.windows(memory.count(n)),
+            COMPUTED));
   }
 
   @Override

@@ -150,6 +150,15 @@ public abstract class KernelTourContract extends Contract {
     assertThat(Arrays.mismatch(sorted, keys)).isEqualTo(-1);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {2, 12, 30, 500})
+  void windows(int width) {
+    int[] items = new SplittableRandom(width).ints(5_000).toArray();
+    int[] sums = new int[items.length - width + 1];
+    Arrays.setAll(sums, i -> Arrays.stream(items, i, i + width).sum());
+    assertThat(Reduce.windows(p, Vec.of(items), width, Ops.sum()).toIntArray()).isEqualTo(sums);
+  }
+
   @Test
   void searchesThroughATree() {
     Vec<Integer> xs = counting(SIZES.get(2));

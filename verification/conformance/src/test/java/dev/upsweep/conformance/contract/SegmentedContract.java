@@ -4,6 +4,7 @@ import static dev.upsweep.conformance.contract.Definitions.listOf;
 import static dev.upsweep.conformance.contract.VecAssertions.assertSameItems;
 import static dev.upsweep.conformance.contract.VecAssertions.assertValues;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.upsweep.DType;
@@ -15,6 +16,7 @@ import dev.upsweep.Reduce;
 import dev.upsweep.Scalar;
 import dev.upsweep.Scan;
 import dev.upsweep.Segments;
+import dev.upsweep.Select;
 import dev.upsweep.Vec;
 import dev.upsweep.testdata.Distribution;
 import dev.upsweep.testdata.Items;
@@ -23,6 +25,7 @@ import dev.upsweep.testkit.OnPolicies;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -306,7 +309,7 @@ public class SegmentedContract extends Contract {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("operators")
-  <T> void aWindowIsASuffixAndAPrefix(Case<T> test) {
+  <T> void aWindowIsAHeadAndARest(Case<T> test) {
     sweep(
         List.of(0, 1, 17, 300, 12_345),
         (p, sample) -> {
@@ -325,17 +328,54 @@ public class SegmentedContract extends Contract {
   }
 
   private static <T> List<T> windows(List<T> xs, int width, BinaryOperator<T> op) {
-    int[] blocks = IntStream.range(0, xs.size()).map(i -> i / width).toArray();
-    int last = xs.size() / width * width - 1;
-    List<T> prefixes = restarting(xs, blocks, op);
-    List<T> suffixes =
-        restarting(listOf(last + 1, i -> xs.get(last - i)), blocks, (a, b) -> op.apply(b, a));
+    if (width == 1) {
+      return xs;
+    }
+    int chunk = Math.min(width % 2 == 0 ? width - 1 : width - 2, 15);
+    int whole = width / 15 - 1;
+    IntFunction<T> head =
+        i -> {
+          int end = (i / chunk + 1) * chunk;
+          return IntStream.range(i, end)
+              .mapToObj(j -> xs.get(end - 1 - (j - i)))
+              .reduce((later, earlier) -> op.apply(earlier, later))
+              .orElseThrow();
+        };
+    List<T> middles =
+        whole < 1
+            ? List.of()
+            : windows(listOf(xs.size() / chunk, c -> head.apply(c * chunk)), whole, op);
     return listOf(
         xs.size() - width + 1,
-        i ->
-            i % width == 0
-                ? prefixes.get(i + width - 1)
-                : op.apply(suffixes.get(last - i), prefixes.get(i + width - 1)));
+        i -> {
+          int second = i / chunk + 1;
+          T rest = whole < 1 ? xs.get(second * chunk) : middles.get(second);
+          for (int j = second * chunk + Math.max(whole * chunk, 1); j < i + width; j++) {
+            rest = op.apply(rest, xs.get(j));
+          }
+          return op.apply(head.apply(i), rest);
+        });
+  }
+
+  /** The operator is not associative, so any other bracketing shows. */
+  @Test
+  void windowsOfEveryShapeKeepTheirBracketing() {
+    List<Long> items = listOf(7_300, i -> i * i * 0x9E3779B97F4A7C15L);
+    Vec<Long> xs = p.copyOf(Vec.of(DType.I64, items));
+    for (int width : new int[] {2, 3, 4, 5, 9, 15, 16, 17, 29, 30, 31, 44, 45, 464, 465, 7_300}) {
+      assertValues(
+          Reduce.windows(p, xs, width, (a, b) -> a * 31 + b * 77 + 1),
+          windows(items, width, (a, b) -> a * 31 + b * 77 + 1));
+    }
+  }
+
+  @Test
+  void itemsTooFewForAWindowAreNotCombined() {
+    Vec<Integer> xs = Vec.tabulate(1_000, i -> i < 99 ? Integer.MAX_VALUE : 0);
+    Vec<Integer> large = Select.where(p, xs, x -> x > 0);
+    assertValues(Reduce.windows(p, large, 100, (a, b) -> Math.addExact(a, b)), List.of());
+    assertThatExceptionOfType(ArithmeticException.class)
+        .isThrownBy(() -> Reduce.windows(p, large, 99, (a, b) -> Math.addExact(a, b)).toList());
   }
 
   @Test

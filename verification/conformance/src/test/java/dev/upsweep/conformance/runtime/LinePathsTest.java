@@ -167,6 +167,50 @@ class LinePathsTest {
     assertThat(scan(p, ints, 1, 4_096, 2)).hasSize(7);
   }
 
+  private static <T> List<String> windows(Scope p, Width<T> width, int size, int window) {
+    Vec<T> items = width.items().apply(scrambled(size));
+    return rows(check(p, q -> Reduce.windows(q, q.copyOf(items), window, width.op())), "windows");
+  }
+
+  @Test
+  void windowsOfEveryWidthAreReduced(Scope p) {
+    for (Width<?> width : WIDTHS) {
+      for (int window : List.of(2, 3, 4, 7, 12, 16, 29, 30, 44, 45, 100, 7_001)) {
+        assertThat(windows(p, width, 40_000 + window, window))
+            .isNotEmpty()
+            .allMatch(row -> row.startsWith("windows_w" + width.words()));
+      }
+    }
+  }
+
+  @Test
+  void windowsTakeALevelForEachFactorOf15(Scope p) {
+    Width<?> ints = WIDTHS.get(0);
+    assertThat(windows(p, ints, 3_868, 29)).containsExactly("windows_w1");
+    assertThat(windows(p, ints, 3_870, 30)).hasSize(2);
+    assertThat(windows(p, ints, 3_840, 45)).hasSize(3);
+    assertThat(windows(p, ints, 300_000, 100_000)).hasSize(7);
+  }
+
+  @Test
+  void windowsFollowALengthOnTheDevice(Scope p) {
+    for (int window : List.of(5, 500, 20_000, 60_000)) {
+      check(
+          p,
+          q ->
+              Reduce.windows(
+                  q, Select.where(q, scrambled(100_000), x -> x < 0), window, (x, y) -> join(x, y)));
+    }
+  }
+
+  @Test
+  void windowsComputeOnlyCheapItemsAgain(Scope p) {
+    Vec<Long> cheap = scrambled(5_000);
+    Vec<Long> dear = cheap.map(x -> churned(x));
+    assertThat(check(p, q -> Reduce.windows(q, cheap, 9, (x, y) -> join(x, y)))).hasSize(1);
+    assertThat(check(p, q -> Reduce.windows(q, dear, 9, (x, y) -> join(x, y)))).hasSize(2);
+  }
+
   private static long churned(long seed) {
     long x = seed;
     for (long round = seed & 7; round > 0; round--) {
