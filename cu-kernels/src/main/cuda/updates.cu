@@ -4,9 +4,9 @@
 
 using namespace upsweep;
 
-#define UPSWEEP_KERNEL(name, threads, packs, pack_items, blocks, ...)                                     \
-  extern "C" __global__ void __launch_bounds__(threads, blocks) name(const Gated<TransformParams> call) { \
-    if (call.gate.is_shut()) return;                                                                      \
-    const auto& params = call.params;                                                                     \
-    update_tiles<Tiling<threads, packs, pack_items>>(params, __VA_ARGS__::Move(params.operands));         \
+#define UPSWEEP_KERNEL(name, threads, packs, pack_items, ...)                                     \
+  extern "C" __global__ void __launch_bounds__(threads) name(const Gated<TransformParams> call) { \
+    if (call.gate.is_shut()) return;                                                              \
+    const auto& params = call.params;                                                             \
+    update_tiles<Tiling<threads, packs, pack_items>>(params, __VA_ARGS__::Move(params.operands)); \
   }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HashedGroups {
   /** With fewer, the sample would be a noticeable part of the sort that may follow it. */
-  private static final long LEAST_ITEMS = Long.getLong("at.groups", 1 << 24);
+  private static final long LEAST_ITEMS = 1 << 25;
 
   /** As many as a block totals in shared memory. */
   private static final int SLOT_BITS = 12;

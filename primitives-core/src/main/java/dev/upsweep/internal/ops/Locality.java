@@ -14,7 +14,7 @@ import dev.upsweep.internal.vec.MemoryView;
  */
 final class Locality {
   /** With fewer items, the count would cost much of what it can save. */
-  private static final long LEAST_ITEMS = Long.getLong("at.local", 1 << 23);
+  private static final long LEAST_ITEMS = 1 << 25;
 
   private static final long CACHED_BYTES = 32 << 20;
   private static final int LINE_BYTES = 64;

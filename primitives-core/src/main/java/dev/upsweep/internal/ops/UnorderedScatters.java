@@ -42,12 +42,17 @@ public final class UnorderedScatters {
   private static final Span ANY_INDEX = Span.of(-1);
 
   /** So few updates by compare and exchange beat a sort even if they are all of one element. */
-  private static final long FEW_ITEMS = Long.getLong("at.few", 64);
+  private static final long FEW_ITEMS = 64;
 
   /** Memory takes turns at so few elements, which with so many items is slower than a sort. */
-  private static final long CROWDED_ELEMENTS = Long.getLong("at.crowded", 1 << 17);
+  private static final long CROWDED_ELEMENTS = 1 << 17;
 
   private static final long CROWDING_ITEMS = 1 << 21;
+
+  /** Loads crowd less than stores, and a warp makes one for all of a sector. */
+  private static final long CROWDED_LOAD_BYTES = 16 << 10;
+
+  private static final long SECTOR_BYTES = 32;
 
   private UnorderedScatters() {}
 
@@ -118,15 +123,22 @@ public final class UnorderedScatters {
     if (isOneUpdate) {
       return type.isShortFloat() && out.extent().bound() <= CROWDED_ELEMENTS;
     }
-    // The others soon stop changing a narrow element.
-    return operation == null || operation == AtomicOperation.XOR || type.bytes() >= Integer.BYTES || isCrowded(inputs, out);
+    if (operation == null || operation == AtomicOperation.XOR || type.bytes() >= Integer.BYTES) {
+      return true;
+    }
+    // The others soon stop changing a narrow element, and then only load it.
+    long bytes = out.extent().bound() * type.bytes();
+    return bytes > SECTOR_BYTES && bytes <= CROWDED_LOAD_BYTES && isCrowded(inputs, out);
   }
 
   private static boolean isCrowded(List<Node> inputs, Node out) {
-    return out.extent().bound() <= CROWDED_ELEMENTS && inputs.get(1).extent().bound() >= CROWDING_ITEMS;
+    return out.extent().bound() <= CROWDED_ELEMENTS
+        && inputs.get(1).extent().bound() >= CROWDING_ITEMS;
   }
 
-  /** Null, with nothing stored, unless the ordered call is the quicker and can run. */
+  /**
+   * Null, with nothing stored, if one pass should do the work: it is quicker, or no sort can run.
+   */
   private static @Nullable Results sortedIfQuicker(
       Composition steps, List<Node> inputs, Node out, boolean contends, Supplier<Results> ordered) {
     Extent extent = inputs.get(1).extent();

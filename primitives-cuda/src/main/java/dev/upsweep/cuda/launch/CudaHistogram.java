@@ -25,7 +25,7 @@ final class CudaHistogram {
   private static final int FEW_BINS = 11 * 1024;
 
   /** Past so many reads of the samples, atomics in the result are quicker. */
-  private static final int MOST_SLICES = 12;
+  private static final int MOST_SLICES = 8;
 
   /** Each slice computes every sample again. */
   private static final int MOST_SLICED_INSTRUCTIONS = 400;
@@ -90,8 +90,7 @@ final class CudaHistogram {
     if (bins <= FEW_BINS) {
       return 1;
     }
-    long slices =
-        (bins - 1) / (Integer.getInteger("at.shared", gpu.sharedBytesLimit()) / Integer.BYTES) + 1;
+    long slices = (bins - 1) / (gpu.sharedBytesLimit() / Integer.BYTES) + 1;
     long instructions = Weights.instructions(samples);
     return command.edges() == null
             && slices <= MOST_SLICES

@@ -19,11 +19,11 @@ import java.util.List;
 /** Launches device/updates.cuh, for an action with atomic updates that no index can observe. */
 final class CudaUpdates {
   private static final KernelFamily KERNELS = KernelCatalog.family("updates");
-  private static final Tiling BY_4 = Tiling.of(KERNELS.get(System.getProperty("at.row", "updates_by4")));
+  private static final Tiling BY_4 = Tiling.of(KERNELS.get("updates_by4"));
   private static final Tiling LONG = Tiling.of(KERNELS.get("updates_long"));
 
   /** Fewer updates are soon done, even if they are all of one element. */
-  private static final long LEAST_ITEMS = Long.getLong("at.least", 1 << 13);
+  private static final long LEAST_ITEMS = 1 << 13;
 
   /** A longer action may need more registers than the threads of these large blocks have. */
   private static final int MOST_INSTRUCTIONS = 2000;
@@ -103,7 +103,6 @@ final class CudaUpdates {
         items.steps().size() > 1
             && instructions <= SHORT_ACTION
             && BY_4.tiles(length) >= resident
-            && !Boolean.getBoolean("at.by1")
             && BY_4.canInline(gpu, instructions, 0);
     Tiling tiling = loadsAhead ? BY_4 : LONG;
     long waves =

@@ -83,8 +83,7 @@ final class BlockTotalsPtx {
   }
 
   private void accumulate(String address, String term) {
-    if (operation == AtomicOperation.ADD
-        && (type == Storage.I64 || type == Storage.U64)) {
+    if (operation == AtomicOperation.ADD && (type == Storage.I64 || type == Storage.U64)) {
       addByHalves(address, term);
     } else {
       AtomicPtx.shared(out, type, address).applyUnseen(operation, term);

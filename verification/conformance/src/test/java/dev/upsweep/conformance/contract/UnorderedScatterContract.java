@@ -144,9 +144,12 @@ public class UnorderedScatterContract extends Contract {
   @ParameterizedTest(name = "{0}")
   @MethodSource("floatTypes")
   <T> void subnormalSumsAreNotFlushed(Storage<T> type) {
-    Items<T> all = Items.ofBits(type, 303, i -> 1 + i % 3);
-    int[] indices = IntStream.range(0, 300).map(i -> i % 3).toArray();
-    check(p, all, indices, Alignment.ALIGNED, Builtin.SUM.on(type));
+    // No sum needs more than the 8 bits of a BF16, so none depends on the grouping.
+    for (int n : new int[] {60, 240}) {
+      Items<T> all = Items.ofBits(type, n + 3, i -> 1 + i % 3);
+      int[] indices = IntStream.range(0, n).map(i -> i % 3).toArray();
+      check(p, all, indices, Alignment.ALIGNED, Builtin.SUM.on(type));
+    }
   }
 
   @Test

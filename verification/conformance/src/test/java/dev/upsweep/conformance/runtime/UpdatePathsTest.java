@@ -12,6 +12,7 @@ import dev.upsweep.Launch;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;
 import dev.upsweep.Ops;
+import dev.upsweep.Order;
 import dev.upsweep.Pairs;
 import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
@@ -31,7 +32,7 @@ import org.junit.jupiter.api.Test;
 @OnPolicies({"cuda", "rehearsal"})
 @Tag("slow")
 class UpdatePathsTest {
-  private static final long LARGE = Long.getLong("at.large", (1 << 24) + 3);
+  private static final long LARGE = (1 << 25) + 3;
 
   private record Pair(int first, short second) {}
 
@@ -62,6 +63,12 @@ class UpdatePathsTest {
             }));
   }
 
+  private static void assertSame(Policy p, Vec<?> found, Vec<?> expected) {
+    assertThat(found.dtype()).isEqualTo(expected.dtype());
+    assertThat(found.size()).isEqualTo(expected.size());
+    assertThat(Reduce.all(p, Vec.zip(found, expected, (a, b) -> a.equals(b))).join()).isTrue();
+  }
+
   /** Compares the results with the CPU's, and returns the kernels' names. */
   private static List<String> check(Scope p, Function<Policy, List<Vec<?>>> call) {
     List<Launch> launches = new ArrayList<>();
@@ -69,10 +76,7 @@ class UpdatePathsTest {
     try (Scope cpu = Policy.cpu().scope()) {
       List<Vec<?>> expected = call.apply(cpu);
       for (int i = 0; i < found.size(); i++) {
-        assertThat(found.get(i).dtype()).isEqualTo(expected.get(i).dtype());
-        assertThat(found.get(i).size()).isEqualTo(expected.get(i).size());
-        Vec<Boolean> same = Vec.zip(found.get(i), expected.get(i), (a, b) -> a.equals(b));
-        assertThat(Reduce.all(p, same).join()).as("result %d", i).isTrue();
+        assertSame(p, found.get(i), expected.get(i));
       }
     }
     return launches.stream().map(Launch::kernel).toList();
@@ -221,8 +225,7 @@ class UpdatePathsTest {
                 }
                 return List.of(out);
               });
-      assertThat(kernels.stream().noneMatch(name -> name.contains("sort")))
-          .isEqualTo(isRecorded);
+      assertThat(kernels.stream().noneMatch(name -> name.contains("sort"))).isEqualTo(isRecorded);
     }
   }
 
@@ -239,21 +242,22 @@ class UpdatePathsTest {
                 Scatter.setUnordered(q, at, at, out);
                 return List.of(out);
               });
-      assertThat(kernels.stream().anyMatch(name -> name.contains("sort"))).isEqualTo(elements == 1_000);
+      assertThat(kernels.stream().anyMatch(name -> name.contains("sort")))
+          .isEqualTo(elements == 1_000);
     }
   }
 
   @Test
   void onlyIndicesThatMissTheCacheAreSorted(Scope p) {
-    assumeTrue(isGpu(p) || LARGE < 1e6, "too many items for the reference");
+    assumeTrue(isGpu(p), "too many items for the reference");
     for (long factor : new long[] {1, 1_000_003}) {
       List<String> kernels =
           check(
               p,
               q -> {
-                Vec<Long> at = q.copyOf(Vec.tabulate(LARGE, i -> i * factor % (1 << 24)));
+                Vec<Integer> at = Vec.tabulate(LARGE, i -> (int) (i * factor % (1 << 24)));
                 MutableVec<Integer> out = q.allocate(DType.I32, 1 << 24);
-                Scatter.combineUnordered(q, at.cast(DType.I32), at, Ops.sum(), out);
+                Scatter.combineUnordered(q, at, at, Ops.sum(), out);
                 return List.of(out);
               });
       assertThat(kernels.get(kernels.size() - 1).startsWith("updates_")).isEqualTo(factor == 1);
@@ -266,17 +270,21 @@ class UpdatePathsTest {
   }
 
   private static <K, V> List<String> checkGroups(Scope p, Vec<K> keys, Vec<V> values, Op<V> op) {
-    return check(
-        p,
-        q -> {
-          Pairs<K, V> groups = Reduce.grouped(q, q.copyOf(keys), q.copyOf(values), op);
-          return List.of(groups.keys(), groups.values());
-        });
+    List<Launch> launches = new ArrayList<>();
+    try (Scope q = p.scope()) {
+      Vec<K> stored = q.copyOf(keys);
+      Pairs<K, V> found = LaunchLog.record(launches, () -> Reduce.grouped(q, stored, values, op));
+      Pairs<K, V> sorted = Sort.pairs(q, stored, values, Order.ascending());
+      Pairs<K, V> expected = Reduce.byRuns(q, sorted.keys(), sorted.values(), op);
+      assertSame(q, found.keys(), expected.keys());
+      assertSame(q, found.values(), expected.values());
+    }
+    return launches.stream().map(Launch::kernel).toList();
   }
 
   @Test
   void fewGroupsAreHashedEvenIfTheSampleMissesSome(Scope p) {
-    assumeTrue(isGpu(p) || LARGE < 1e6, "too many items for the reference");
+    assumeTrue(isGpu(p), "too many items for the reference");
     Vec<Long> bits = Vec.tabulate(LARGE, i -> hash(i));
     Vec<Integer> ints = bits.cast(DType.I32);
     long rarity = LARGE / 300;
