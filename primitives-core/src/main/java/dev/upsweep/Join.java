@@ -3,7 +3,7 @@ package dev.upsweep;
 import static dev.upsweep.internal.policy.BasePolicy.run;
 import static dev.upsweep.internal.vec.View.node;
 
-import dev.upsweep.internal.ops.Joins;
+import dev.upsweep.internal.hash.Joins;
 
 /**
  * Matches the equal keys of two vectors, which need be neither sorted nor distinct. The right side

@@ -3,7 +3,7 @@ package dev.upsweep;
 import static dev.upsweep.internal.policy.BasePolicy.run;
 import static dev.upsweep.internal.vec.View.node;
 
-import dev.upsweep.internal.ops.Joins;
+import dev.upsweep.internal.hash.Joins;
 import dev.upsweep.internal.vec.HashTable;
 
 /**

@@ -5,6 +5,7 @@ import static dev.upsweep.internal.vec.MemoryView.target;
 import static dev.upsweep.internal.vec.View.flags;
 import static dev.upsweep.internal.vec.View.node;
 
+import dev.upsweep.internal.hash.GroupedReduction;
 import dev.upsweep.internal.ops.Extremum;
 import dev.upsweep.internal.ops.MinMax;
 import dev.upsweep.internal.ops.Reduction;
@@ -205,6 +206,6 @@ public final class Reduce {
    */
   public static <K, V> Pairs<K, V> grouped(
       Policy p, Vec<K> keys, Vec<V> values, Order<K> order, Op<V> op) {
-    return run(p, Runs.grouped(View.pairs(keys, values), Order.of(order), op)).pairs();
+    return run(p, new GroupedReduction(Order.of(order), op).on(View.pairs(keys, values))).pairs();
   }
 }

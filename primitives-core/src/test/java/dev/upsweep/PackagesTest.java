@@ -26,6 +26,7 @@ class PackagesTest {
               "queue",
               "vec",
               "ops",
+              "hash",
               "rank",
               "nd",
               "file",

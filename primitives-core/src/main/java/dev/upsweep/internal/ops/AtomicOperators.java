@@ -15,11 +15,11 @@ import dev.upsweep.spi.ElementType;
 import org.jspecify.annotations.Nullable;
 
 /** The operators that one atomic operation applies. */
-final class AtomicOperators {
+public final class AtomicOperators {
   private AtomicOperators() {}
 
   /** That of a built-in, or of a lambda that does nothing else, on operands of a type. */
-  static @Nullable AtomicOperation of(Composition steps, Op<?> op, ElementType type) {
+  public static @Nullable AtomicOperation of(Composition steps, Op<?> op, ElementType type) {
     BuiltIn builtIn = BuiltIn.of(op);
     if (builtIn != null) {
       return switch (builtIn) {
@@ -37,7 +37,7 @@ final class AtomicOperators {
     return only == null || only == Operation.MULTIPLY ? null : AtomicOperation.valueOf(only.name());
   }
 
-  static <T> Deposit<T> updating(Node out, AtomicOperation operation) {
+  public static <T> Deposit<T> updating(Node out, AtomicOperation operation) {
     MutableVec<T> target = MemoryView.owning(out);
     return switch (operation) {
       case ADD -> (index, item) -> Atomics.add(target, index, item);

@@ -64,27 +64,6 @@ public final class Runs {
     }
   }
 
-  private record GroupedReduction(Ordering order, Op<?> op) implements Primitive {
-
-    @Override
-    public Results run(Composition steps, Call call) {
-      Operators.check(op, Operators.operands(call.item(1), op).type());
-      List<Node> pairs = call.items();
-      if (order.equals(Ordering.ASCENDING) && FewGroups.mayPay(steps, pairs, op)) {
-        pairs = FewGroups.cheapToRead(steps, pairs);
-        Results tallied = FewGroups.reduce(steps, pairs, op);
-        if (tallied != null) {
-          return tallied;
-        }
-      }
-      Results hashed =
-          order.equals(Ordering.ASCENDING) ? HashedGroups.reduce(steps, pairs, op) : null;
-      return hashed != null
-          ? hashed
-          : steps.run(totals(steps.run(Sorting.of(pairs, order)).made(), order, op));
-    }
-  }
-
   private Runs() {}
 
   public static Call unique(Node xs, Ordering order) {
@@ -117,10 +96,6 @@ public final class Runs {
   public static Call totals(List<Node> pairs, Ordering order, Op<?> op) {
     Node values = Operators.operands(pairs.get(1), op);
     return new RunReduction(order, op, values.type()).on(pairs.get(0), values);
-  }
-
-  public static Call grouped(List<Node> pairs, Ordering order, Op<?> op) {
-    return new GroupedReduction(order, op).on(pairs);
   }
 
   /** Gives the keys, their counts, the permutation, and where in that each group starts. */

@@ -1,10 +1,10 @@
 package dev.upsweep.internal.tape;
 
 import dev.upsweep.internal.expr.Node;
+import dev.upsweep.internal.hash.Joins;
 import dev.upsweep.internal.nd.AlongAxis;
 import dev.upsweep.internal.ops.Action;
 import dev.upsweep.internal.ops.Foreign;
-import dev.upsweep.internal.ops.Joins;
 import dev.upsweep.internal.ops.Merging;
 import dev.upsweep.internal.ops.MinMax;
 import dev.upsweep.internal.ops.Partitioning;

@@ -1,4 +1,4 @@
-package dev.upsweep.internal.ops;
+package dev.upsweep.internal.hash;
 
 import dev.upsweep.IndexAction;
 import dev.upsweep.MutableVec;
@@ -11,6 +11,11 @@ import dev.upsweep.internal.expr.Extent;
 import dev.upsweep.internal.expr.Node;
 import dev.upsweep.internal.expr.Reorderings;
 import dev.upsweep.internal.expr.UserFunction.Deposit;
+import dev.upsweep.internal.ops.Action;
+import dev.upsweep.internal.ops.PrefixScan;
+import dev.upsweep.internal.ops.Selection;
+import dev.upsweep.internal.ops.Sorting;
+import dev.upsweep.internal.ops.Store;
 import dev.upsweep.internal.queue.Allocations;
 import dev.upsweep.internal.queue.Call;
 import dev.upsweep.internal.queue.CommandBuilder;

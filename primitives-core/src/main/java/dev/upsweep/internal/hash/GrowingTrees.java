@@ -1,4 +1,4 @@
-package dev.upsweep.internal.ops;
+package dev.upsweep.internal.hash;
 
 import dev.upsweep.MutableVec;
 import dev.upsweep.Op;

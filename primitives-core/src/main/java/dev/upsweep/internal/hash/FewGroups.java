@@ -1,4 +1,4 @@
-package dev.upsweep.internal.ops;
+package dev.upsweep.internal.hash;
 
 import dev.upsweep.IndexAction;
 import dev.upsweep.IndexAction3;
@@ -10,6 +10,13 @@ import dev.upsweep.internal.expr.Atomics;
 import dev.upsweep.internal.expr.Extent;
 import dev.upsweep.internal.expr.Node;
 import dev.upsweep.internal.expr.UserFunction.Deposit;
+import dev.upsweep.internal.ops.Action;
+import dev.upsweep.internal.ops.Boundaries;
+import dev.upsweep.internal.ops.PrefixScan;
+import dev.upsweep.internal.ops.Runs;
+import dev.upsweep.internal.ops.Segmentation;
+import dev.upsweep.internal.ops.Selection;
+import dev.upsweep.internal.ops.Sorting;
 import dev.upsweep.internal.queue.Allocations;
 import dev.upsweep.internal.queue.CommandBuilder;
 import dev.upsweep.internal.queue.Composition;

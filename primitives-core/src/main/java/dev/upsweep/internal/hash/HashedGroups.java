@@ -1,4 +1,4 @@
-package dev.upsweep.internal.ops;
+package dev.upsweep.internal.hash;
 
 import dev.upsweep.IndexAction;
 import dev.upsweep.MutableVec;
@@ -8,6 +8,10 @@ import dev.upsweep.internal.expr.Atomics;
 import dev.upsweep.internal.expr.Extent;
 import dev.upsweep.internal.expr.Node;
 import dev.upsweep.internal.expr.UserFunction.Deposit;
+import dev.upsweep.internal.ops.Action;
+import dev.upsweep.internal.ops.AtomicOperators;
+import dev.upsweep.internal.ops.Selection;
+import dev.upsweep.internal.ops.Sorting;
 import dev.upsweep.internal.queue.Call;
 import dev.upsweep.internal.queue.Composition;
 import dev.upsweep.internal.queue.Operators;
