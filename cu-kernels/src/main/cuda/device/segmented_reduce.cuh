@@ -1,6 +1,6 @@
 // Reduces each segment over its own tree, with the work shared out by items and segments together.
 //
-// Segment s has the place offset(s) + s, and is cut from its start into pieces of 32 rows. A warp takes the pieces whose
+// Segment s has the place offset(s) + 2s, and is cut from its start into pieces of 32 rows. A warp takes the pieces whose
 // places fall in its window, so its work is less than a window and a piece, whatever the lengths are. Short segments
 // share the warp, each with as many lanes as its items need. Any other piece takes the whole warp, and the last warp to
 // finish one of 32 pieces combines them.
@@ -23,15 +23,19 @@ struct SegmentedReduceParams {
   Workspace workspace;
   // The places that a warp takes: no more than a piece has items.
   u64 window;
-  u64 ahead;
-  u64 weight;
 };
+
+// The places that a segment takes besides its items'. CudaSegmentedReduce counts them too.
+constexpr u32 kWeight = 2;
+
+// A longer segment is quicker with the whole warp, even where lanes could share it.
+constexpr int kLongestShared = 208;
 
 // A turn of short segments waits for its offsets and then for its items, so L2 is asked for both some turns before.
 constexpr int kSegmentsAhead = 3 * kWarp;
 
 // Called by a whole warp. The last segment whose place is at most `place`.
-__device__ __forceinline__ u64 find_segment(const Offsets& offsets, u64 segments, u64 length, u64 place, u32 kWeight) {
+__device__ __forceinline__ u64 find_segment(const Offsets& offsets, u64 segments, u64 length, u64 place) {
   u64 low = 0;
   for (u64 high = segments; high - low > 1;) {
     const u64 stride = (high - low + kWarp - 1) / kWarp;
@@ -46,6 +50,9 @@ __device__ __forceinline__ u64 find_segment(const Offsets& offsets, u64 segments
 // A lane's share of some short segments: up to InLane consecutive items of one of them.
 template <int InLane>
 struct Share {
+  // If no lane has more items, a turn skips the instructions of the others.
+  static constexpr int kFew = 4;
+
   // Which of the segments, and where its items here start.
   int segment;
   u64 first;
@@ -79,8 +86,16 @@ struct Share {
   // Called by a whole warp. The lanes that lead get their segments' totals.
   template <class Load, class Op>
   __device__ __forceinline__ auto reduce(const Load& load, Op op) const {
+    if constexpr (InLane > kFew) {
+      if (warp_all(rest <= kFew)) {
+        typename Load::Item few[1][kFew];
+        load.template tile<false>(first, rest, few);
+        lane_reduce<false>(few[0], rest, op);
+        return few[0][0];
+      }
+    }
     typename Load::Item items[1][InLane] = {};
-    // Item by item, lanes whose shares are this long and aligned would meet in two of the cache's banks.
+    // Loaded item by item, whole and aligned shares of this length would all meet in two of the cache's banks.
     if (InLane >= 16 && warp_all(rest <= 0 || (rest >= InLane && first % InLane == 0))) {
       if (rest > 0) load.template tile<true>(first, InLane, items);
     } else {
@@ -199,8 +214,9 @@ __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& par
                                                 Store store) {
   using T = typename Load::Item;
   constexpr int kPiece = kWarp * Tiling::kRowItems;
-  constexpr int kShort = kWarp * InLane < 2 * Tiling::kRowItems ? kWarp * InLane : 2 * Tiling::kRowItems;
-  const u32 kWeight = params.weight;
+  constexpr int kShort = kWarp * InLane < kLongestShared ? kWarp * InLane : kLongestShared;
+  // Wider items keep memory busy without a prefetch.
+  constexpr int kItemsAhead = kWordsIn<T> <= 2 ? kWarp * InLane : 0;
   const u64 length = params.length.get();
   const u64 segments = params.offsets.segments.get();
   // A shuffle shows the compiler that the lanes go through the loop together.
@@ -208,8 +224,7 @@ __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& par
   const u64 window_end = window_first + params.window;
   if (segments == 0 || window_first >= length + segments * kWeight) return;
 
-  const u64 first_segment = find_segment(params.offsets, segments, length, window_first, kWeight);
-  const int ahead = params.ahead * kShort;
+  const u64 first_segment = find_segment(params.offsets, segments, length, window_first);
   const u64 items_end = min(window_end - first_segment * kWeight, length);
   // Each segment after the first has a place in the window.
   const int most = min(segments - first_segment, u64(u32(params.window) / kWeight + 2));
@@ -227,7 +242,9 @@ __device__ __forceinline__ void reduce_segments(const SegmentedReduceParams& par
     bool is_empty = false;
     if (shorts > 0) {
       const Share<InLane> share(start, int(size), shorts);
-      if (ahead && share.rest > 0 && share.first + ahead < items_end) load.template prefetch<1>(share.first + ahead);
+      if (kItemsAhead != 0 && share.rest > 0 && share.first + kItemsAhead < items_end) {
+        load.template prefetch<1>(share.first + kItemsAhead);
+      }
       total = share.reduce(load, op);
       segment += share.segment;
       finishes = share.leads();

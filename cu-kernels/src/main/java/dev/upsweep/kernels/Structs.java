@@ -233,8 +233,6 @@ public final class Structs {
     Field<Offsets> OFFSETS = STRUCT.field("offsets", Offsets.STRUCT);
     Field<Workspace> WORKSPACE = STRUCT.field("workspace", Workspace.STRUCT);
     int WINDOW = STRUCT.word("window");
-    int AHEAD = STRUCT.word("ahead");
-    int WEIGHT = STRUCT.word("weight");
   }
 
   /** In device/line_fold.cuh. */

@@ -1,12 +1,11 @@
 package dev.upsweep.cpu;
 
-import dev.upsweep.spi.Weights;
 import dev.upsweep.cpu.loop.Access;
-import dev.upsweep.cpu.loop.Items;
 import dev.upsweep.cpu.loop.Tile;
 import dev.upsweep.cpu.loop.Workers;
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Command;
+import dev.upsweep.spi.Weights;
 import dev.upsweep.spi.host.HostColumns;
 import org.jspecify.annotations.Nullable;
 

@@ -16,6 +16,7 @@ import dev.upsweep.internal.ops.SegmentedSort;
 import dev.upsweep.internal.ops.Sorting;
 import dev.upsweep.internal.queue.Call;
 import dev.upsweep.internal.queue.Composition;
+import dev.upsweep.internal.queue.Evaluation;
 import dev.upsweep.internal.queue.Operators;
 import dev.upsweep.internal.queue.Ordering;
 import dev.upsweep.internal.queue.Primitive;
@@ -32,8 +33,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls of {@code Along}. Lines that lie along memory are segments, where that keeps their trees.
- * Others go through {@link LineFold}, or are transposed first. A result is in row-major order.
+ * The calls of {@code Along}. Lines that lie along memory are segments, where that keeps their
+ * trees. Others go through {@link LineFold}, or are transposed first. A result is in row-major
+ * order.
  */
 public sealed interface AlongAxis extends Primitive {
   ShapedArray<?> xs();
@@ -134,12 +136,15 @@ public sealed interface AlongAxis extends Primitive {
       boolean aligned = !onHost && init == null && Long.bitCount(length) == 1;
       if (xs.isEmpty() || lines.count() == 1) {
         return steps.run(new PrefixScan(op).on(items).withTable(init));
+      } else if (length == 1 && init == null) {
+        return steps.run(Evaluation.of(items));
       } else if (lines.inner() == 1 && (exact || aligned)) {
         return steps.run(
             new SegmentedScan(Segmentation.ofLength(length), op).on(items).withTable(init));
       }
       // A host skips a line's last item, whose gathered index must still be checked.
-      boolean mayFail = steps.device().isHost() && init != null && !xs.items().hasDistinctElements();
+      boolean mayFail =
+          steps.device().isHost() && init != null && !xs.items().hasDistinctElements();
       Lines checked = mayFail ? lines.with(steps.evaluated(items), length) : lines;
       return steps.run(LineFold.of(checked, /* scans= */ true, init, op));
     }
@@ -221,8 +226,7 @@ public sealed interface AlongAxis extends Primitive {
     return restored(steps, results, reduced, back);
   }
 
-  private static Node totals(
-      Composition steps, Lines given, @Nullable Node init, Op<?> op) {
+  private static Node totals(Composition steps, Lines given, @Nullable Node init, Op<?> op) {
     Node items = Operators.operands(given.items(), op);
     Lines lines = given.with(items, given.length());
     long length = lines.length();

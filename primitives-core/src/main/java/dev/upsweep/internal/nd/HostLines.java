@@ -17,8 +17,8 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The contract's trees over many lines, for a CPU, where an index has to do many rows' work to pay for
- * finding its place. Lambdas inline the methods that take positions.
+ * The contract's trees over many lines, for a CPU, where an index has to do many rows' work to pay
+ * for finding its place. Lambdas inline the methods that take positions.
  */
 record HostLines<T>(Vec<T> items, Op<T> op, long inner) {
   private static final int LEAST_ITEMS = 256;

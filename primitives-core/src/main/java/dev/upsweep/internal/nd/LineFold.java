@@ -47,7 +47,8 @@ record LineFold(long outer, long length, long inner, boolean scans, Op<?> op) im
     Node out = in.create(items.type(), scans ? span : Span.of(lines.count()));
     Job job =
         in.submit(
-            new Command.LineFold(program, outer, length, inner, scans, operator, init, Node.columns(out)));
+            new Command.LineFold(
+                program, outer, length, inner, scans, operator, init, Node.columns(out)));
     return new Results(List.of(out), job);
   }
 }

@@ -60,7 +60,8 @@ public record Lines(Node items, long outer, long length, long inner) {
   Node firsts() {
     long skipped = (length - 1) * inner;
     Divisor across = Divisor.of(inner);
-    return Node.indices(Extent.of(count())).map((Long line) -> line + across.quotient(line) * skipped);
+    return Node.indices(Extent.of(count()))
+        .map((Long line) -> line + across.quotient(line) * skipped);
   }
 
   /** For each place, where its line's item in a row is, or that in the nearest row there is. */

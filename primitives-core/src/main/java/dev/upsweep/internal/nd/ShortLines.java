@@ -21,7 +21,8 @@ record ShortLines(Lines lines, UserFunction operator) {
         new ShortLines(
             lines, UserFunction.of(builtIn == null ? op : builtIn.opFor(type), type, type));
     Node fromEach = rows.tree(0, (int) lines.length());
-    Node totals = fromEach.extent().bound() == lines.count() ? fromEach : fromEach.at(lines.firsts());
+    Node totals =
+        fromEach.extent().bound() == lines.count() ? fromEach : fromEach.at(lines.firsts());
     return init == null ? totals : rows.combined(init.broadcast(totals.extent()), totals);
   }
 

@@ -9,9 +9,9 @@ import dev.upsweep.kernels.Structs.LineFoldParams;
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Command;
 import dev.upsweep.spi.Length;
+import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Storage;
-import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Weights;
 import java.util.List;
 
@@ -88,7 +88,7 @@ record CudaLineFold(Gpu gpu, Command.LineFold command, List<Storage> types, Prog
         return row;
       }
     }
-    return KERNELS.find(usual.spec().name() + System.getProperty("seg.row", "")).map(Tiling::of).orElse(usual);
+    return usual;
   }
 
   private static long groups(Tiling tiling, long rows) {

@@ -11,11 +11,20 @@ import dev.upsweep.spi.Length;
 import dev.upsweep.spi.Offsets;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.Weights;
 import java.util.List;
 
 /** Launches device/segmented_reduce.cuh. */
 final class CudaSegmentedReduce {
   private static final KernelFamily KERNELS = KernelCatalog.family("segmented_reduce");
+
+  private static final Tiling DEEP = Tiling.of(KERNELS.get("segmented_reduce_w1_deep"));
+
+  /** The average length from which {@link #DEEP} is the faster. */
+  private static final int DEEP_LENGTH = 2_048;
+
+  /** The kernel's {@code kWeight}. */
+  private static final int WEIGHT = 2;
 
   private static final int LEAST_WINDOW = 64;
 
@@ -39,10 +48,15 @@ final class CudaSegmentedReduce {
     List<Storage> types = command.op().type().leaves();
     int width = WordLayout.width(types);
     Tiling tiling = Tiling.open(gpu, KERNELS, KERNELS.name(), width, items, command.op());
-    tiling = KERNELS.find(tiling.spec().name() + System.getProperty("seg.row", "")).map(Tiling::of).orElse(tiling);
+    if (width == 1
+        && length.bound() / segments >= DEEP_LENGTH
+        && DEEP.canInline(
+            gpu, Weights.instructions(items), Weights.instructions(command.op().function()))) {
+      tiling = DEEP;
+    }
     int piece = Tiling.WARP * Tiling.WARP * tiling.packItems();
     int warps = tiling.threads() / Tiling.WARP;
-    long places = length.bound() + segments * Integer.getInteger("seg.weight", 4);
+    long places = length.bound() + segments * WEIGHT;
     // A warp's turns follow one another, so a short call is spread over all the warps that fit.
     long resident = (long) gpu.multiprocessors() * tiling.spec().number("blocks") * warps;
     int window = (int) Math.min(Math.max(places / resident + 1, LEAST_WINDOW), piece);
@@ -50,8 +64,6 @@ final class CudaSegmentedReduce {
     Parameters.set(parameters, SegmentedReduceParams.LENGTH, length);
     Parameters.set(parameters, SegmentedReduceParams.OFFSETS, offsets);
     parameters[SegmentedReduceParams.WINDOW] = window;
-    parameters[SegmentedReduceParams.AHEAD] = Integer.getInteger("seg.ahead", width == 1 ? 1 : 0);
-    parameters[SegmentedReduceParams.WEIGHT] = Integer.getInteger("seg.weight", 4);
     if (offsets.longest() > piece) {
       Gpu.Workspace workspace = gpu.workspace(Tiling.tiles(places, piece), 1 + 2 * width);
       Parameters.set(parameters, SegmentedReduceParams.WORKSPACE, workspace);

@@ -82,9 +82,7 @@ final class CudaTransform {
    */
   private static long turns(Gpu gpu, Program action, Length length) {
     long most = IN_TURNS.tiles(length) / (MIN_BLOCKS_A_MULTIPROCESSOR * gpu.multiprocessors());
-    return most > 1
-            && Weights.instructions(action) <= SHORT_ACTION
-            && !Weights.loops(action)
+    return most > 1 && Weights.instructions(action) <= SHORT_ACTION && !Weights.loops(action)
         ? Math.min(most, IN_TURNS.spec().number("turns"))
         : 1;
   }

@@ -1,6 +1,5 @@
 package dev.upsweep.cpu.loop;
 
-import dev.upsweep.spi.BoundFunction;
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Step;
@@ -72,7 +71,9 @@ public final class Items {
 
   /** The same for items that need nothing of each other. Even a few that loop are shared out. */
   public static long grain(Program program, long count, int threads) {
-    return Weights.loops(program) ? Math.max(1, Math.min(Tile.SIZE, count / threads / 8)) : grain(program);
+    return Weights.loops(program)
+        ? Math.max(1, Math.min(Tile.SIZE, count / threads / 8))
+        : grain(program);
   }
 
   /** Consecutive items, which last until the next call and must not be changed. */

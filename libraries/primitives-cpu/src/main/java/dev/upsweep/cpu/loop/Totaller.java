@@ -1,10 +1,10 @@
 package dev.upsweep.cpu.loop;
 
-import dev.upsweep.spi.Weights;
 import dev.upsweep.spi.Operator;
 import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Step;
 import dev.upsweep.spi.Storage;
+import dev.upsweep.spi.Weights;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -121,7 +121,8 @@ public final class ReferenceVerifier implements Verifier {
 
   private static String describe(Specimen specimen) {
     Command command = specimen.command();
-    long count = command instanceof Command.LineFold lines ? lines.count() : specimen.count(Use.ROW);
+    long count =
+        command instanceof Command.LineFold lines ? lines.count() : specimen.count(Use.ROW);
     String text = "a %s of %d item%s".formatted(name(command), count, count == 1 ? "" : "s");
     if (command instanceof Command.Search) {
       return text + " among " + specimen.count(Use.SORTED_ROW);

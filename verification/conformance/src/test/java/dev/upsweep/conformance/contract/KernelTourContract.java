@@ -10,24 +10,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.upsweep.Along;
 import dev.upsweep.Atomic;
 import dev.upsweep.DType;
 import dev.upsweep.Histogram;
-import java.util.stream.IntStream;
-import dev.upsweep.Segments;
-import dev.upsweep.Reduce;
-import dev.upsweep.Ops;
-import dev.upsweep.NdArray;
-import dev.upsweep.Along;
-import dev.upsweep.DType;
 import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
+import dev.upsweep.NdArray;
+import dev.upsweep.Ops;
 import dev.upsweep.Order;
 import dev.upsweep.Pending;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scan;
 import dev.upsweep.Search;
-import dev.upsweep.Segments;
 import dev.upsweep.Segments;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
@@ -39,6 +34,7 @@ import dev.upsweep.testdata.Storage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,15 +110,28 @@ public abstract class KernelTourContract extends Contract {
   void segmentsAndLines() {
     int[] counts = {0, 3, 16, 17, 0, 100, 256, 257, 1, 9_000, 17, 17, 17, 300};
     MutableVec<Integer> ones = p.copyOf(Vec.tabulate(IntStream.of(counts).sum(), i -> 1));
-    assertThat(Reduce.segmented(p, ones, Segments.ofCounts(ints(counts)), 0, Ops.sum()).toIntArray())
+    assertThat(
+            Reduce.segmented(p, ones, Segments.ofCounts(ints(counts)), 0, Ops.sum()).toIntArray())
         .isEqualTo(counts);
-    assertThat(Reduce.segmented(p, ones.slice(0, 48 * 21), Segments.ofLength(48), 0, Ops.sum()).toIntArray())
+    assertThat(
+            Reduce.segmented(p, ones.slice(0, 48 * 21), Segments.ofLength(48), 0, Ops.sum())
+                .toIntArray())
         .containsOnly(48);
+    assertThat(
+            Reduce.segmented(p, ones.slice(0, 999), Segments.ofLength(3), 0, Ops.sum())
+                .toIntArray())
+        .containsOnly(3);
+    assertThat(
+            Reduce.segmented(p, ones.slice(0, 9_000), Segments.ofLength(4_500), 0, Ops.sum())
+                .toIntArray())
+        .containsOnly(4_500);
     for (int columns : List.of(3, 13)) {
       NdArray<Integer> array = NdArray.of(ones.slice(0, 2 * 275 * columns), 2, 275, columns);
-      assertThat(Along.sum(p, array, 1).reshape(2L * columns).flat().toIntArray()).containsOnly(275);
+      assertThat(Along.sum(p, array, 1).reshape(2L * columns).flat().toIntArray())
+          .containsOnly(275);
       assertThat(Along.inclusiveScan(p, array, 1, Ops.sum()).flat().toIntArray())
-          .isEqualTo(IntStream.range(0, 2 * 275 * columns).map(i -> i / columns % 275 + 1).toArray());
+          .isEqualTo(
+              IntStream.range(0, 2 * 275 * columns).map(i -> i / columns % 275 + 1).toArray());
     }
   }
 

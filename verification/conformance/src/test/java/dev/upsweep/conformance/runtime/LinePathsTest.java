@@ -95,7 +95,10 @@ class LinePathsTest {
       List<T> found = LaunchLog.record(launches, () -> call.apply(gpu)).toList();
       List<T> expected = call.apply(cpu).toList();
       assertThat(found).hasSameSizeAs(expected);
-      assertThat(IntStream.range(0, found.size()).filter(i -> !found.get(i).equals(expected.get(i))).findFirst())
+      assertThat(
+              IntStream.range(0, found.size())
+                  .filter(i -> !found.get(i).equals(expected.get(i)))
+                  .findFirst())
           .as("the first wrong item of %s", launches)
           .isEmpty();
     }
@@ -106,15 +109,15 @@ class LinePathsTest {
     return launches.stream().map(Launch::kernel).filter(row -> row.startsWith(family)).toList();
   }
 
-  private static <T> void reduce(Scope p, Width<T> width, int segments, IntUnaryOperator length) {
+  private static <T> List<String> reduce(
+      Scope p, Width<T> width, int segments, IntUnaryOperator length) {
     int[] offsets = new int[segments + 1];
     for (int s = 0; s < segments; s++) {
       offsets[s + 1] = offsets[s] + length.applyAsInt(s);
     }
     Vec<T> xs = width.items().apply(scrambled(offsets[segments]));
     Segments parts = Segments.ofOffsets(Vec.of(offsets));
-    assertThat(rows(check(p, q -> Reduce.segmented(q, xs, parts, width.init(), width.op())), "seg"))
-        .containsExactly("segmented_reduce_w" + width.words());
+    return rows(check(p, q -> Reduce.segmented(q, xs, parts, width.init(), width.op())), "seg");
   }
 
   private static int zipf(int segment) {
@@ -125,9 +128,17 @@ class LinePathsTest {
   void shortSegmentsShareAWarpBesideLongOnes(Scope p) {
     for (Width<?> width : WIDTHS) {
       reduce(p, width, isGpu(p) ? 1_100 : 40, s -> s);
-      reduce(p, width, 100, s -> s % 7 * 16);
+      reduce(p, width, 1_000, s -> s % 5);
+      assertThat(reduce(p, width, 100, s -> s % 7 * 16))
+          .containsExactly("segmented_reduce_w" + width.words());
       reduce(p, width, isGpu(p) ? 20_000 : 1, LinePathsTest::zipf);
     }
+  }
+
+  @Test
+  void longSegmentsKeepMoreLoadsInFlight(Scope p) {
+    assertThat(reduce(p, WIDTHS.get(0), 60, s -> s % 3 == 0 ? s * 300 + s % 2 : s))
+        .containsExactly("segmented_reduce_w1_deep");
   }
 
   /** A window grows with the call, from less than a short segment to a whole piece. */
@@ -141,9 +152,15 @@ class LinePathsTest {
   private static <T> List<String> scan(Scope p, Width<T> width, int planes, int rows, int columns) {
     Vec<T> items = width.items().apply(scrambled((long) planes * rows * columns));
     Function<Policy, NdArray<T>> xs = q -> NdArray.of(q.copyOf(items), planes, rows, columns);
-    check(p, q -> Along.reduce(q, xs.apply(q), 1, width.init(), width.op()).reshape((long) planes * columns).flat());
+    check(
+        p,
+        q ->
+            Along.reduce(q, xs.apply(q), 1, width.init(), width.op())
+                .reshape((long) planes * columns)
+                .flat());
     check(p, q -> Along.exclusiveScan(q, xs.apply(q), 1, width.init(), width.op()).flat());
-    return rows(check(p, q -> Along.inclusiveScan(q, xs.apply(q), 1, width.op()).flat()), "line_fold");
+    return rows(
+        check(p, q -> Along.inclusiveScan(q, xs.apply(q), 1, width.op()).flat()), "line_fold");
   }
 
   /** Fewer than 12 columns go through shared memory. */
@@ -185,7 +202,10 @@ class LinePathsTest {
         check(
             p,
             q ->
-                Along.max(q, NdArray.of(q.copyOf(scrambled(50 * rows * columns)), 50, rows, columns), 1)
+                Along.max(
+                        q,
+                        NdArray.of(q.copyOf(scrambled(50 * rows * columns)), 50, rows, columns),
+                        1)
                     .reshape(50 * columns)
                     .flat());
     return rows(launches.subList(1, launches.size()), "");
@@ -223,7 +243,10 @@ class LinePathsTest {
           p,
           q ->
               Reduce.windows(
-                  q, Select.where(q, scrambled(100_000), x -> x < 0), window, (x, y) -> join(x, y)));
+                  q,
+                  Select.where(q, scrambled(100_000), x -> x < 0),
+                  window,
+                  (x, y) -> join(x, y)));
     }
   }
 
@@ -266,7 +289,8 @@ class LinePathsTest {
   @Test
   void aSearchComputesOnlyTheItemsThatItProbes(Scope p) {
     Vec<Long> sorted = Vec.tabulate(10_000, i -> i + (churned(i) & 1));
-    assertThat(rows(check(p, q -> Search.lowerBound(q, sorted, Vec.range(3), Order.ascending())), ""))
+    assertThat(
+            rows(check(p, q -> Search.lowerBound(q, sorted, Vec.range(3), Order.ascending())), ""))
         .containsExactly("search_w2");
   }
 }
