@@ -9,7 +9,7 @@ using namespace upsweep;
     if (call.gate.is_shut()) return;                                                                  \
     const auto& params = call.params;                                                                 \
     using Parts = __VA_ARGS__;                                                                        \
-    merge_tiles<MergeTiling<threads, items, ahead % 2 == 0>, sets, ahead>(params, Parts::Load(params.operands),       \
+    merge_tiles<MergeTiling<threads, items>, sets, ahead>(params, Parts::Load(params.operands),       \
                                                    Parts::Other(params.operands), Parts::Order{},     \
                                                    Parts::Store(params.operands));                    \
   }

@@ -11,9 +11,8 @@
 namespace upsweep {
 
 // An odd number of items keeps the threads' shares in different banks.
-template <int Threads, int Items, bool OneLoad = true>
+template <int Threads, int Items>
 struct MergeTiling {
-  static constexpr bool kOneLoad = OneLoad;
   static constexpr int kThreads = Threads;
   static constexpr int kWarps = Threads / kWarp;
   static constexpr int kThreadItems = Items;
@@ -149,33 +148,6 @@ struct MergeTile {
     return a - Cursor<T>(slots);
   }
 
-  // The same with one load a step, from either run. It has fewer bank conflicts than two, but selects each word twice
-  // more, so it pays only for items of one word.
-  template <bool Straddles, class Order>
-  __device__ __forceinline__ int merge_words_from(int a_first, int b_first, const RunPair& runs, T (&items)[kItems],
-                                                  Order precedes) const {
-    constexpr int kBytes = sizeof(T);
-    int a = a_first * kBytes;
-    int b = b_first * kBytes;
-    T left = slots[a_first];
-    T right = slots[b_first];
-#pragma unroll
-    for (int i = 0; i < kItems; ++i) {
-      const bool has_b = !(Straddles && a < runs.a * kBytes) & (b < runs.b_end * kBytes);
-      const bool takes_b = !(a < runs.a_end * kBytes) | (has_b & precedes(right, left));
-      items[i] = takes_b ? right : left;
-      if (takes_b) {
-        b += kBytes;
-      } else {
-        a += kBytes;
-      }
-      const T next = *reinterpret_cast<const T*>(reinterpret_cast<const u8*>(slots) + (takes_b ? b : a));
-      left = takes_b ? left : next;
-      right = takes_b ? next : right;
-    }
-    return u32(a) / kBytes;
-  }
-
   // Merges the pair that this thread's slots overlap, if any. If the pair `Straddles`, it may start among a thread's
   // slots. Those outside it stay as they are, if the runs are neighbours. Returns false if this thread's share does not
   // end where the next one's starts.
@@ -197,11 +169,7 @@ struct MergeTile {
         b += diagonal - taken;
       }
       starts[threadIdx.x] = a;
-      if constexpr (kWordsIn<T> == 1 && Tiling::kOneLoad) {
-        a = merge_words_from<Straddles>(a, b, runs, items, precedes);
-      } else {
-        a = merge_from<Straddles>(a, b, runs, items, precedes);
-      }
+      a = merge_from<Straddles>(a, b, runs, items, precedes);
     }
     __syncthreads();
     if (!works) return true;

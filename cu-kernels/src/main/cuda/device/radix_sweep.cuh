@@ -88,10 +88,11 @@ __device__ void stage_payload(void* from, const SortTile<Tuning>& tile, const Sl
                               SweepStorage<Tuning>& shared) {
   using Payload = typename Tuning::Payload;
   __syncthreads();
+  const u64 first = tile.part_index();
   if (from == nullptr) {
-    tile.for_each_in_part([&](int i, u32 offset) { shared.payload[slots[i]] = tile.part_index() + offset; });
+    tile.for_each_in_part([&](int i, u32 offset) { shared.payload[slots[i]] = first + offset; });
   } else {
-    const Payload* in = static_cast<Payload*>(from) + tile.part_index();
+    const Payload* in = static_cast<Payload*>(from) + first;
     tile.for_each_in_part([&](int i, u32 offset) { shared.payload[slots[i]] = Bins::load(in + offset); });
   }
   __syncthreads();

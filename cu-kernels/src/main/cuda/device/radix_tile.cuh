@@ -13,13 +13,15 @@ struct SortTile {
   // Calls visit(i, offset) for each item of this thread that the tile has. A full tile tests nothing.
   template <int Stride, class Visit>
   __device__ void for_each(u32 position, Visit visit) const {
-    if (size == Tuning::kTile) {
+    // The tile may lie in shared memory, from which its size would be read again after every store.
+    const u32 count = size;
+    if (count == Tuning::kTile) {
 #pragma unroll
       for (int i = 0; i < Tuning::kItems; ++i) visit(i, i * Stride);
     } else {
 #pragma unroll
       for (int i = 0; i < Tuning::kItems; ++i) {
-        if (position + i * Stride < size) visit(i, i * Stride);
+        if (position + i * Stride < count) visit(i, i * Stride);
       }
     }
   }

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 record Compared(List<Storage> types, List<Column> columns, List<Column> moved, List<Column> out) {
   private static final int MAX_WIDTH = 4;
 
+  /** No kernel inlines more for each item: only those that merge once have longer tiles. */
+  private static final int MAX_COMPARISONS = 12;
+
   /** A gather of this many fits a kernel's arguments. */
   private static final int MAX_GATHERED = 64;
 
@@ -83,7 +86,7 @@ record Compared(List<Storage> types, List<Column> columns, List<Column> moved, L
     long items = usual.number("items");
     boolean inlines =
         !gpu.wantsQuickKernels()
-            && items * (loading + (items / 2 + 4) * comparison) <= Tiling.MAX_INLINED;
+            && items * (loading + Math.min(items / 2 + 4, MAX_COMPARISONS) * comparison) <= Tiling.MAX_INLINED;
     return new OpenKernel(
         inlines ? usual : family.get(usual.name() + lighter),
         Items.packed(load),

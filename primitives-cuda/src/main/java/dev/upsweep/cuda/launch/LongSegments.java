@@ -17,7 +17,7 @@ final class LongSegments {
   private static final KernelSpec BOUND = KernelCatalog.family("sort").get("sort_bound");
 
   /** Shorter segments take few merges, and leave the radix sort's tiles part empty. */
-  private static final long LEAST_MEAN_LENGTH = 1 << 15;
+  private static final long LEAST_MEAN_LENGTH = 1 << 14;
 
   private LongSegments() {}
 
@@ -26,7 +26,7 @@ final class LongSegments {
     long count = command.length().bound();
     long segments = offsets.segments().bound();
     if (segments == 0
-        || count / segments < Long.getLong("x.mean", LEAST_MEAN_LENGTH)
+        || count / segments < LEAST_MEAN_LENGTH
         || count > Segments.MOST_ITEMS
         || command.length().count() != null
         || command.order().precedes() != null

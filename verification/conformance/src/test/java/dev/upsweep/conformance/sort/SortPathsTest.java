@@ -76,7 +76,7 @@ class SortPathsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("finishingTypesAndCards")
+  @MethodSource("typesAndCards")
   void evenKeysAreInterpolatedUnlessAGroupIsTooLong(Keys type, int card) {
     open(card);
     // Among fewer keys the sample would notice the long groups, and the plan would sweep more.
