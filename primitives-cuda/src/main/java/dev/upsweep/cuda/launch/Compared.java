@@ -86,7 +86,8 @@ record Compared(List<Storage> types, List<Column> columns, List<Column> moved, L
     long items = usual.number("items");
     boolean inlines =
         !gpu.wantsQuickKernels()
-            && items * (loading + Math.min(items / 2 + 4, MAX_COMPARISONS) * comparison) <= Tiling.MAX_INLINED;
+            && items * (loading + Math.min(items / 2 + 4, MAX_COMPARISONS) * comparison)
+                <= Tiling.MAX_INLINED;
     return new OpenKernel(
         inlines ? usual : family.get(usual.name() + lighter),
         Items.packed(load),
