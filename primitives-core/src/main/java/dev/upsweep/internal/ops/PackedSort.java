@@ -1,5 +1,7 @@
 package dev.upsweep.internal.ops;
 
+import dev.upsweep.Ops;
+import dev.upsweep.internal.expr.Extent;
 import dev.upsweep.internal.expr.Node;
 import dev.upsweep.internal.expr.SortKey;
 import dev.upsweep.internal.memory.Device;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class PackedSort {
   /** A CPU gathers fewer items from its cache in less time than packing takes. */
   private static final long LEAST_ON_HOST = 1 << 13;
+
+  /** A radix sort of fewer items takes less time than counting's steps take to plan. */
+  private static final long LEAST_COUNTED = 1 << 23;
 
   private PackedSort() {}
 
@@ -60,10 +65,9 @@ final class PackedSort {
       Composition steps, Node keys, boolean keepsKeys, List<Node> carried, Ordering order) {
     boolean packsKeys = !isWord(steps.device(), List.of(keys));
     int keyBits = bits(List.of(keys));
-    if (carried.isEmpty() && CountingSort.suits(keyBits, keys.extent())) {
-      Node words = packed(List.of(keys));
-      return unpacked(
-          CountingSort.sorted(steps, words, keyBits, order.descending()), List.of(keys));
+    if (carried.isEmpty() && keyBits <= Short.SIZE && keys.extent().bound() >= LEAST_COUNTED) {
+      Node words = counted(steps, packed(List.of(keys)), keyBits, order.descending());
+      return unpacked(words, List.of(keys));
     }
     boolean packsValues = !isWord(steps.device(), carried);
     List<Node> words = new ArrayList<>(packsValues ? List.of(packed(carried)) : carried);
@@ -77,6 +81,17 @@ final class PackedSort {
     List<Node> rest = sorted.made().subList(keepsKeys ? 1 : 0, sorted.made().size());
     all.addAll(packsValues ? unpacked(rest.get(0), carried) : rest);
     return all;
+  }
+
+  /** A view of unsigned words of few bits, in order: each as many times as it is counted. */
+  private static Node counted(Composition steps, Node words, int bits, boolean descending) {
+    int flip = descending ? (1 << bits) - 1 : 0;
+    Node bins = words.converted(ElementType.of(Storage.I32)).map((Integer word) -> word ^ flip);
+    Node counts = steps.one(new Histograms.Counting(Extent.of(1L << bits)).on(bins));
+    Node starts = steps.one(PrefixScan.of(counts, 0L, Ops.sum()));
+    return Boundaries.ofStarts(starts, words.extent())
+        .numbersByStretches(steps, words.extent())
+        .map((Long bin) -> bin ^ flip);
   }
 
   private static boolean isWord(Device device, List<Node> vectors) {
