@@ -75,12 +75,15 @@ class Team {
   }
 
   // The part of a band that holds a rank, and at most `most` entries. Each pass counts entries in equal bins.
+  // The whole band keeps any tighter ends that are found for it.
   template <class Source>
-  __device__ Band<Entry> locate(const Source& source, Band<Entry> band, u32 rank, u32 most) {
+  __device__ Band<Entry> locate(const Source& source, Band<Entry>& whole, u32 rank, u32 most) {
+    Band<Entry> band = whole;
     bool is_loose = band.low == 0 || band.high == Band<Entry>::kLast;
 #pragma unroll 1
     for (int pass = 0; pass < kMostPasses && band.tally.inside > most; ++pass) {
       if (is_loose) tighten(source, band);
+      if (pass == 0) whole = band;
       const Entry span = band.high - band.low;
       const int shift = max(bit_length(span) - bit_length(u64(kBins - 1)), 0);
       u32* const own_bins = bins_ + member() * BinsEach;
@@ -134,7 +137,7 @@ class Team {
 
   // The part of a band that holds some ranks, and at most `spare` other entries on either side.
   template <class Source>
-  __device__ Band<Entry> narrow(const Source& source, const Band<Entry>& band, Ranks ranks, u32 spare) {
+  __device__ Band<Entry> narrow(const Source& source, Band<Entry> band, Ranks ranks, u32 spare) {
     Band<Entry> found = band;
 #pragma unroll 1
     for (int turn = 0; turn < 2; ++turn) {
@@ -163,8 +166,9 @@ class Team {
     const float lower = place(ranks.first, -1);
     const float upper = place(ranks.last + 1, 1);
     const Ranks sampled = {u32(fmaxf(lower, 0)), min(u32(upper), kSize - 1)};
-    // Another pass over the sample is worth its time where each of it stands for many.
-    Band<Entry> band = narrow(sample, Band<Entry>::of_all(kSize), sampled, Threads > kWarp && count > 64 * kSize ? 1 : 3);
+    // Another pass over the sample is worth its time only if the band is narrow, and each of it stands for many.
+    const u32 spare = Threads > kWarp && count > 64 * kSize ? 1 : 3;
+    Band<Entry> band = narrow(sample, Band<Entry>::of_all(kSize), sampled, spare + sampled.count() / 40);
     if (lower < 1) band.low = 0;
     if (upper >= kSize - 1) band.high = Band<Entry>::kLast;
     return band;

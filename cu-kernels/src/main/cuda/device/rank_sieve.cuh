@@ -96,7 +96,7 @@ __device__ __forceinline__ void rank_sieve(const RankParams& params) {
   using Source = RankSource<Key, Threads>;
   static_assert(Each == Source::kEach);
   // A band has a twentieth of the entries, or fewer.
-  constexpr u32 kTilesToFill = 12;
+  constexpr u32 kTilesToFill = 15;
   struct Stage {
     Entry low;
     Entry high;

@@ -35,6 +35,7 @@ final class Ranks {
 
   private static final long LEAST_NARROWED_ON_DEVICE = 1 << 21;
 
+  /** For a segment's only window. Each other one reads it again, where a sort serves them all. */
   private static final long LEAST_TO_A_WINDOW = 256;
 
   /** A denser sample, with the bands that it leaves, would be about half of the items. */
@@ -96,7 +97,7 @@ final class Ranks {
         && each <= Command.Rank.MOST_WINDOWS
         && RankWindows.areOffered(steps, keys, 2)
         && RankWindows.suit(keys, order)
-        && RankWindows.areFewEnough(count.bound() * each, keys.extent(), LEAST_TO_A_WINDOW)) {
+        && RankWindows.areFewEnough(count.bound() * each, keys.extent(), LEAST_TO_A_WINDOW * each)) {
       return inWindows(keys, moved);
     }
     double length = (double) keys.extent().bound() / Math.max(count.bound(), 1);

@@ -48,7 +48,7 @@ final class CudaRank {
   /** For each multiprocessor. With so many segments, a block to each keeps the card busy. */
   private static final long SLOTS = 4;
 
-  private static final long MOST_BLOCKS = 32;
+  private static final long MOST_BLOCKS = 40;
 
   private final Gpu gpu;
   private final Command.Rank command;

@@ -114,17 +114,17 @@ class RankPathsTest {
     assertTop(withNans, segments, offsets, k, Order.descending(), stages);
   }
 
-  private void assertQuantiles(int size, Segments segments, long[] offsets, String stages) {
+  private void assertQuantiles(int size, Segments segments, long[] offsets, double[] fractions, String stages) {
     for (Vec<Integer> xs : inputs(size)) {
       double[] found =
-          through(stages, () -> Reduce.quantiles(p, xs, segments, FRACTIONS)).toDoubleArray();
+          through(stages, () -> Reduce.quantiles(p, xs, segments, fractions)).toDoubleArray();
       int[] sorted = Sort.keys(p, xs, segments, Order.ascending()).toIntArray();
-      double[] expected = new double[(offsets.length - 1) * FRACTIONS.length];
+      double[] expected = new double[(offsets.length - 1) * fractions.length];
       Arrays.setAll(
           expected,
           q -> {
-            int s = q / FRACTIONS.length;
-            return quantile(sorted, offsets[s], offsets[s + 1], FRACTIONS[q % FRACTIONS.length]);
+            int s = q / fractions.length;
+            return quantile(sorted, offsets[s], offsets[s + 1], fractions[q % fractions.length]);
           });
       assertThat(found).isEqualTo(expected);
     }
@@ -159,13 +159,13 @@ class RankPathsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "2048000, 2048, warps",
+    "250000, 2000, warps",
     "100000, 5001, blocks",
     "20000000, 20001, blocks",
     "9000001, 4000001, aim sieve aim sieve blocks"
   })
   void quantilesOfRows(int size, int length, String stages) {
-    assertQuantiles(size, Segments.ofLength(length), everyMultiple(size, length), stages);
+    assertQuantiles(size, Segments.ofLength(length), everyMultiple(size, length), FRACTIONS, stages);
   }
 
   @Test
@@ -178,7 +178,7 @@ class RankPathsTest {
     int size = (int) offsets[offsets.length - 1];
     Segments segments = Segments.ofOffsets(p.copyOf(Vec.of(offsets)));
     assertTops(size, segments, offsets, 20, "(aim sieve )+warps blocks");
-    assertQuantiles(size, segments, offsets, "(aim sieve )+warps blocks");
+    assertQuantiles(size, segments, offsets, new double[] {0.3, 1}, "(aim sieve )+warps blocks");
   }
 
   @ParameterizedTest
