@@ -97,7 +97,8 @@ final class Ranks {
         && each <= Command.Rank.MOST_WINDOWS
         && RankWindows.areOffered(steps, keys, 2)
         && RankWindows.suit(keys, order)
-        && RankWindows.areFewEnough(count.bound() * each, keys.extent(), LEAST_TO_A_WINDOW * each)) {
+        && RankWindows.areFewEnough(
+            count.bound() * each, keys.extent(), LEAST_TO_A_WINDOW * each)) {
       return inWindows(keys, moved);
     }
     double length = (double) keys.extent().bound() / Math.max(count.bound(), 1);

@@ -114,7 +114,8 @@ class RankPathsTest {
     assertTop(withNans, segments, offsets, k, Order.descending(), stages);
   }
 
-  private void assertQuantiles(int size, Segments segments, long[] offsets, double[] fractions, String stages) {
+  private void assertQuantiles(
+      int size, Segments segments, long[] offsets, double[] fractions, String stages) {
     for (Vec<Integer> xs : inputs(size)) {
       double[] found =
           through(stages, () -> Reduce.quantiles(p, xs, segments, fractions)).toDoubleArray();
@@ -165,7 +166,8 @@ class RankPathsTest {
     "9000001, 4000001, aim sieve aim sieve blocks"
   })
   void quantilesOfRows(int size, int length, String stages) {
-    assertQuantiles(size, Segments.ofLength(length), everyMultiple(size, length), FRACTIONS, stages);
+    assertQuantiles(
+        size, Segments.ofLength(length), everyMultiple(size, length), FRACTIONS, stages);
   }
 
   @Test
