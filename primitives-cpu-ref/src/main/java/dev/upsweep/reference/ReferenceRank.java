@@ -12,6 +12,7 @@ import java.util.stream.LongStream;
 
 /** Sorts each segment, and copies out its windows. */
 final class ReferenceRank {
+  @SuppressWarnings("ArrayRecordComponent") // Items are never tested for equality.
   private record Item(long[] key, long index) {}
 
   private ReferenceRank() {}
