@@ -194,7 +194,7 @@ class RankPathsTest {
   /** The place that rank_source.cuh samples, in a stretch of a whole vector. */
   private static int sampled(int stretch, int stretches, int size) {
     int hash = (stretch + size) * 0x9e3779b9;
-    hash = (hash ^ hash >>> 15) * 0x85ebca6b;
+    hash = (hash ^ (hash >>> 15)) * 0x85ebca6b;
     return (int)
         (((long) stretch * size + (Integer.toUnsignedLong(hash) * size >>> 32)) / stretches);
   }
