@@ -369,6 +369,21 @@ public class SegmentedContract extends Contract {
     }
   }
 
+  record Mixed(short a, short b, boolean flag) {
+    Mixed then(Mixed next) {
+      return new Mixed(b, a, flag != next.a > next.b);
+    }
+  }
+
+  @Test
+  void windowsOfRecordsMayTradeComponents() {
+    List<Mixed> items = listOf(200, i -> new Mixed((short) (i * 777), (short) -i, i % 3 == 0));
+    Vec<Mixed> xs = Vec.of(DType.of(Mixed.class), items);
+    for (int width : new int[] {3, 8, 50}) {
+      assertValues(Reduce.windows(p, xs, width, Mixed::then), windows(items, width, Mixed::then));
+    }
+  }
+
   @Test
   void itemsTooFewForAWindowAreNotCombined() {
     Vec<Integer> xs = Vec.tabulate(1_000, i -> i < 99 ? Integer.MAX_VALUE : 0);
