@@ -39,9 +39,8 @@ record CudaWindows(Gpu gpu, Command.Windows command) {
 
   private void reduce(Program items, long bound, int level, WindowShape shape, List<Column> out) {
     List<Storage> types = command.op().type().leaves();
-    Tiling usual =
+    Tiling tiling =
         Tiling.open(gpu, KERNELS, KERNELS.name(), WordLayout.width(types), items, command.op());
-    Tiling tiling = KERNELS.find(usual.spec().name() + System.getProperty("win.row", "")).map(Tiling::of).orElse(usual);
     int blockWindows = chunks(tiling, shape) * shape.chunk();
     boolean hasMiddle = shape.middle() > 0;
     long[] parameters = WindowsParams.STRUCT.blank();
@@ -53,8 +52,8 @@ record CudaWindows(Gpu gpu, Command.Windows command) {
     parameters[WindowsParams.TAIL] = hasMiddle ? shape.seedEnd() : shape.chunk();
     parameters[WindowsParams.HAS_MIDDLE] = hasMiddle ? 1 : 0;
 
-    // Where no middles are read, the items stand in, so that all launches may share one kernel.
-    Program middles = items;
+    // Where no middles are read, the output stands in, so that all launches may share one kernel.
+    Program middles = Program.loading(out);
     if (hasMiddle) {
       long chunks = bound / shape.chunk();
       List<Column> totals = Scratch.columns(gpu, types, chunks);

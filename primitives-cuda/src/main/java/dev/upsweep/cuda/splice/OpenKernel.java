@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * An open kernel, and what goes in its hooks.
  *
  * @param load the main input
- * @param other an {@code init}, or a second input
+ * @param other an {@code init}, or a second input. It shares no step with {@code load}, since the
+ *     splicer finds a step's arguments by its identity.
  * @param stored the leaves of the items that the kernel stores. The last of them are converted to
  *     {@code out}'s.
  */
