@@ -78,7 +78,12 @@ final class CpuWindows {
       int chunks = (size - 1) / chunk + 1;
       heads.compute(first, chunks);
       if (middles == null) {
-        spread(heads.items.range(first + chunk, (chunks - 1) * chunk + 1), chunk, rests, chunk, chunks);
+        spread(
+            heads.items.range(first + chunk, (chunks - 1) * chunk + 1),
+            chunk,
+            rests,
+            chunk,
+            chunks);
       } else {
         for (int leaf = 0; leaf < types.size(); leaf++) {
           seeds.leaves[leaf].load(middles.get(leaf), first / chunk + 1, chunks);
