@@ -223,7 +223,10 @@ class LinePathsTest {
           p,
           q ->
               Reduce.windows(
-                  q, Select.where(q, scrambled(100_000), x -> x < 0), window, (x, y) -> join(x, y)));
+                  q,
+                  Select.where(q, scrambled(100_000), x -> x < 0),
+                  window,
+                  (x, y) -> join(x, y)));
     }
   }
 
