@@ -127,7 +127,7 @@ final class CpuWindows {
     int step = (Tile.SIZE - WindowShape.LONGEST_CHUNK) / chunk * chunk;
     workers.ranges(
         end,
-        Workers.GRAIN / step * step,
+        (long) Workers.GRAIN / step * step,
         () -> {
           Workers.TileWorker worker = tileWorkers.get();
           return (from, to) -> {
