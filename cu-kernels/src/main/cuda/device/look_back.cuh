@@ -15,56 +15,74 @@ namespace upsweep {
 template <class T, class Op>
 __device__ __forceinline__ Prefixes<T> look_back(const Workspace& workspace, u32 tile, u32 tiles, T total,
                                                  bool is_whole, T init, bool has_init, Op op) {
+  constexpr int kDigitBits = 5;
   const Totals<T> totals(workspace);
   const int lane = lane_id();
-  const auto sibling = [=](u32 level_start, u32 node) { return level_start + node / kWarp * kWarp + lane; };
+  if (is_whole && lane == 0) totals.publish(tile, total);
 
-  // Going up, lane b collects the total of the run that bit b of the tile's number stands for.
-  T run{};
-  bool ends_node = is_whole;
-  typename Totals<T>::Glimpse seen{};
-  if (lane < tile % kWarp) seen = totals.glimpse(sibling(0, tile));
+  // Each bit of the tile's number stands for a run of earlier tiles. The longest aligned run that ends with this tile
+  // covers the number's trailing ones, so it joins the fold at the lowest zero bit.
+  const int lowest_zero = __ffs(~tile) - 1;
+  u32 unfolded = tile | u32(is_whole) << lowest_zero;
+  u32 unread = unfolded;
+
+  // The totals of the upper levels are old, so they are folded while those of the lowest two arrive. But a tile that
+  // ends a group goes straight up, since others wait for the group's total. A level is named by its lowest bit.
+  const u32 early_bits = lowest_zero < kDigitBits ? ~u32(kWarp * kWarp - 1) : 0;
+  struct Level {
+    int bit;
+    u32 start;
+    typename Totals<T>::Glimpse seen;
+  };
+  const auto slots_in = [=](int bit) { return ((tiles - 1) >> bit) + 1; };
+  const auto sibling = [=](const Level& level) { return level.start + (tile >> level.bit) / kWarp * kWarp + lane; };
+  const auto glimpse_next = [&] {
+    const u32 bits = unread & early_bits ? unread & early_bits : unread;
+    Level level{};
 #pragma unroll 1
-  for (u32 node = tile, start = 0, nodes = tiles, low_bit = 0; node != 0 || ends_node; low_bit += 5) {
-    const int digit = node % kWarp;
-    const u32 parent = node / kWarp;
-    const u32 parent_start = start + nodes;
-    if (ends_node && lane == 0) totals.publish(start + node, total);
+    for (; bits != 0 && (bits >> level.bit) % kWarp == 0; level.bit += kDigitBits) level.start += slots_in(level.bit);
+    if (lane < ((tile & bits) >> level.bit) % kWarp) level.seen = totals.glimpse(sibling(level));
+    return level;
+  };
 
-    typename Totals<T>::Glimpse seen_above{};
-    if (lane < parent % kWarp) seen_above = totals.glimpse(sibling(parent_start, parent));
+  Prefixes<T> prefixes{init, total, has_init};
+  // Lane b collects the total of bit b's run.
+  T run{};
+#pragma unroll 1
+  for (Level next = glimpse_next(); unread != 0;) {
+    const Level level = next;
+    unread &= ~(u32(kWarp - 1) << level.bit);
+    next = glimpse_next();
+
+    const u32 node = tile >> level.bit;
+    const int digit = node % kWarp;
+    const bool ends_node = is_whole && lowest_zero >= level.bit;
     T siblings[1] = {total};
-    if (lane < digit) siblings[0] = totals.await(sibling(start, node), seen);
+    if (lane < digit) siblings[0] = totals.await(sibling(level), level.seen);
     __syncwarp();
     warp_upsweep<false>(siblings, digit + ends_node, op);
+    if (ends_node) {
+      total = shuffle_from(siblings[0], digit);
+      if (digit == kWarp - 1 && lane == 0) totals.publish(level.start + slots_in(level.bit) + node / kWarp, total);
+    }
+    const u32 place = lane - level.bit;
+    const T collected = shuffle_from(siblings[0], place < kDigitBits ? (digit >> place << place) - 1 : 0);
+    if (place < kDigitBits) run = collected;
 
-    const u32 bit = lane - low_bit;
-    const T collected = shuffle_from(siblings[0], bit < 5 ? (digit >> bit << bit) - 1 : 0);
-    if (bit < 5) run = collected;
-    if (ends_node) total = shuffle_from(siblings[0], digit);
-    ends_node &= digit == kWarp - 1;
-    node = parent;
-    start = parent_start;
-    nodes = (nodes + kWarp - 1) / kWarp;
-    seen = seen_above;
-  }
-
-  // `total` is now the longest aligned run that ends with this tile. It covers the number's trailing ones, so it
-  // joins the fold at the lowest zero bit.
-  const int lowest_zero = __ffs(~tile) - 1;
-  Prefixes<T> prefixes{init, total, has_init};
+    // From the highest bit down, as far as they have been read.
 #pragma unroll 1
-  for (u32 bits = tile | u32(is_whole) << lowest_zero; bits != 0;) {
-    const int bit = 31 - __clz(bits);
-    bits ^= 1u << bit;
-    T joined = shuffle_from(run, bit);
-    if (bit == lowest_zero) joined = total;
-    if (prefixes.has_before) joined = op(prefixes.before, joined);
-    if (bit == lowest_zero) {
-      prefixes.after = joined;
-    } else {
-      prefixes.before = joined;
-      prefixes.has_before = true;
+    while ((unfolded ^ unread) > unread) {
+      const int bit = 31 - __clz(unfolded);
+      unfolded ^= 1u << bit;
+      T joined = shuffle_from(run, bit);
+      if (bit == lowest_zero) joined = total;
+      if (prefixes.has_before) joined = op(prefixes.before, joined);
+      if (bit == lowest_zero) {
+        prefixes.after = joined;
+      } else {
+        prefixes.before = joined;
+        prefixes.has_before = true;
+      }
     }
   }
   return prefixes;

@@ -33,7 +33,8 @@ __device__ __forceinline__ void meet(int turn = 0) {
 template <class Tiling, class Job>
 __device__ __forceinline__ void relay_tiles(u32* counter, u32 tiles, Job& job) {
   constexpr int kWorkers = Tiling::kThreads;
-  // One meeting orders the accesses. But racecheck, on some runs, reports a hazard across it unless there are two.
+  // One meeting orders the accesses, but racecheck of CUDA 13.0 reports hazards across it unless there are two. The
+  // second costs nothing that can be measured on an H200.
   const auto once_read = [](int turn) {
     meet<0, kWorkers + kWarp>(turn);
     meet<0, kWorkers + kWarp>(turn);
@@ -63,8 +64,9 @@ __device__ __forceinline__ void relay_tiles(u32* counter, u32 tiles, Job& job) {
     if (tile < tiles) job.read(tile, turn, held);
     once_read(turn);
     if (parked < tiles) once_placed(turn ^ 1);
-    const u32 next = threadIdx.x == 0 && tile < tiles ? claim() : 0;
     if (parked < tiles) job.write(parked, turn ^ 1);
+    // Later tiles wait from a claim to its total, so it is made as late as parking can hide it.
+    const u32 next = threadIdx.x == 0 && tile < tiles ? claim() : 0;
     if (tile >= tiles) {
       // The other scout has to be told too.
       if (threadIdx.x == 0) claimed[turn ^ 1] = tile;

@@ -194,22 +194,31 @@ struct RunsJob : Sweeps {
   static constexpr int kCount = Tiling::kPackItems;
   static constexpr int kFetched = 4;
 
+  struct Held : Sweeps::Held {
+    T keys[Tiling::kPacks][kCount];
+  };
+
   const Keys keys;
   Carry carry;
   const Store store;
 
-  // The keys are read again, from the cache, because to hold them would spill registers.
-  __device__ __forceinline__ void park(u32 number, int turn, const typename Sweeps::Held& held) {
+  __device__ __forceinline__ void read(u32 number, int turn, Held& held) const {
+    prefetch_ahead<Tiling>(this->load, number, this->params.prefetch_distance, this->length);
+    const Tile<Tiling> tile(number, this->length);
+    takes_full_path(tile) ? read<true>(tile, turn, held) : read<false>(tile, turn, held);
+  }
+
+  template <bool Full>
+  __device__ __forceinline__ void read(const Tile<Tiling>& tile, int turn, Held& held) const {
+    if constexpr (Packed) keys.template tile<Full>(tile.thread_first(), tile.thread_valid(), held.keys);
+    this->template upsweep<Full>(tile, turn, held);
+  }
+
+  __device__ __forceinline__ void park(u32 number, int turn, const Held& held) {
+    Sweeps::park(number, turn, held);
     if constexpr (Packed) {
-      const Tile<Tiling> tile(number, this->length);
-      T all[Tiling::kPacks][kCount];
-      takes_full_path(tile) ? keys.template tile<true>(tile.thread_first(), tile.thread_valid(), all)
-                            : keys.template tile<false>(tile.thread_first(), tile.thread_valid(), all);
-      Sweeps::park(number, turn, held);
 #pragma unroll
-      for (int p = 0; p < Tiling::kPacks; ++p) append_flagged(packed_keys() + rank(turn, p), held.heads, p, all[p]);
-    } else {
-      Sweeps::park(number, turn, held);
+      for (int p = 0; p < Tiling::kPacks; ++p) append_flagged(packed_keys() + rank(turn, p), held.heads, p, held.keys[p]);
     }
   }
 
@@ -225,14 +234,20 @@ struct RunsJob : Sweeps {
     } else {
       pack_totals<false>(tile, turn, earlier, totals);
     }
-    if (heads == 0) return;
     // A head ends the run before it, and the first has none.
-    const int skipped = earlier == 0;
-    copy_run<kWarp>(totals + skipped, heads - skipped, earlier + skipped - 1, capacity, store);
+    const int keys_stored = int(min(u64(heads), capacity - min(earlier, capacity)));
     if constexpr (Packed) {
-      copy_run<kWarp>(packed_keys(), heads, earlier, capacity, carry);
-    } else {
-      fetch_keys(tile, turn, earlier, int(min(u64(heads), capacity - min(earlier, capacity))));
+      const int ends_stored = earlier <= capacity ? min(heads, keys_stored + 1) : 0;
+#pragma unroll 1
+      for (int i = lane_id(); i < ends_stored; i += kWarp) {
+        const T total = totals[i], key = packed_keys()[i];
+        if (earlier + i != 0) store.one(earlier + i - 1, total);
+        if (i < keys_stored) carry.one(earlier + i, key);
+      }
+    } else if (heads != 0) {
+      const int skipped = earlier == 0;
+      copy_run<kWarp>(totals + skipped, heads - skipped, earlier + skipped - 1, capacity, store);
+      fetch_keys(tile, turn, earlier, keys_stored);
     }
   }
 

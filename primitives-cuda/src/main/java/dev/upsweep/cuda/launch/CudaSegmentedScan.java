@@ -106,10 +106,9 @@ final class CudaSegmentedScan {
     if (!mayComputeAll || commonWidth > 2 * valueWidth) {
       return null;
     }
-    boolean counts = commonWidth == 1 && Plain.isConstant(items, items.outputs().get(0));
     long loading = Weights.instructions(items) + Weights.instructions(keys);
     return KERNELS
-        .find((counts ? "counted_runs_w" : "packed_runs_w") + commonWidth)
+        .find("packed_runs_w" + commonWidth)
         .map(Tiling::of)
         .filter(row -> row.canInline(gpu, loading, Weights.instructions(op.function())))
         .orElse(null);

@@ -54,7 +54,7 @@ final class CudaTransform {
   static void launch(Gpu gpu, Items items, Length length, List<Column> out) {
     List<Storage> stored = Column.types(out);
     // A store should be at most 16 bytes a thread, or it would write half sectors.
-    Tiling tiling = Tiling.of(KERNELS.get("transform_by4" + System.getProperty("scans.row", "")));
+    Tiling tiling = BY_4;
     for (int i = 0; i < stored.size(); i++) {
       tiling = stored.get(i).bytes() == Long.BYTES ? BY_2 : tiling;
     }

@@ -80,7 +80,6 @@ record Tiling(
       usual = of(family.get(prefix + "_w" + width));
       byWidth[place] = usual;
     }
-    usual = family.find(usual.spec.name() + System.getProperty("scans.row", "")).map(Tiling::of).orElse(usual);
     long opInstructions = op == null ? 0 : Weights.instructions(op.function());
     return usual.canInline(gpu, Weights.instructions(load), opInstructions)
         ? usual

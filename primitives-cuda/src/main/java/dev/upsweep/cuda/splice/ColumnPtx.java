@@ -97,12 +97,21 @@ final class ColumnPtx {
     }
   }
 
-  /** Asks L2 for a run of consecutive items. */
+  /**
+   * Asks L2 for a run of consecutive items. To ask twice for a line is slow, so where threads' runs
+   * are shorter, only the first that starts in a line asks.
+   */
   void prefetch(Hook hook) {
     if (layout == Signature.Layout.ALIGNED || layout == Signature.Layout.CONTIGUOUS) {
       String first = address(hook.first());
+      int bytes = hook.items() * type.bytes();
+      String guard = "";
+      if (bytes < CACHE_LINE) {
+        String place = values.compute(Storage.I64, "and.b64", first, CACHE_LINE - 1);
+        guard = "@" + values.test("lt.u64", place, bytes) + " ";
+      }
       for (int item = 0; item < hook.items(); item += CACHE_LINE / type.bytes()) {
-        out.line("prefetch.global.L2 " + at(first, item));
+        out.line(guard + "prefetch.global.L2 " + at(first, item));
       }
     }
   }

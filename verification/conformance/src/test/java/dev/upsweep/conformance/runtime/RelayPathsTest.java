@@ -96,8 +96,16 @@ class RelayPathsTest {
   }
 
   @Test
+  void wideTotalsOfNarrowItemsTakeLargerTiles(Scope p) {
+    check(
+        p,
+        "reduce_w2_widening",
+        (q, in) -> List.of(Reduce.sum(q, in.values().map(x -> x / 3.0)).asVec()));
+  }
+
+  @Test
   void narrowKeysArePacked(Scope p) {
-    check(p, "counted_runs_w1", (q, in) -> both(Select.runLengths(q, in.keys())));
+    check(p, "packed_runs_w1", (q, in) -> both(Select.runLengths(q, in.keys())));
     check(
         p, "packed_runs_w1", (q, in) -> both(Reduce.byRuns(q, in.keys(), in.values(), Ops.sum())));
     check(
