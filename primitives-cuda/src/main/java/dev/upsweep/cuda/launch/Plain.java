@@ -58,11 +58,6 @@ final class Plain {
         : null;
   }
 
-  static boolean isConstant(Program program, int value) {
-    Step step = definition(program, value);
-    return step != null && step.action() instanceof Step.Constant;
-  }
-
   /** Null for the index. */
   private static @Nullable Step definition(Program program, int value) {
     List<Step> steps = program.steps();

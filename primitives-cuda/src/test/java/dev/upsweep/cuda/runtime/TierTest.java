@@ -181,7 +181,7 @@ class TierTest extends OnFakeDevice {
       assertThat(kernelsOf(() -> Reduce.sum(p, each)))
           .singleElement()
           .asString()
-          .matches("reduce_w.");
+          .matches("reduce_w.(_widening)?");
     }
   }
 

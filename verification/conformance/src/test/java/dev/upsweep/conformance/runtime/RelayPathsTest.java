@@ -100,7 +100,7 @@ class RelayPathsTest {
     check(
         p,
         "reduce_w2_widening",
-        (q, in) -> List.of(Reduce.sum(q, in.values().map(x -> x / 3.0)).asVec()));
+        (q, in) -> List.of(Reduce.sum(q, in.values().map(x -> x / 3.0))));
   }
 
   @Test
