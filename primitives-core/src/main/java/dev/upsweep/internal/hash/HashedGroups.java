@@ -1,4 +1,4 @@
-package dev.upsweep.internal.ops;
+package dev.upsweep.internal.hash;
 
 import dev.upsweep.IndexAction;
 import dev.upsweep.MutableVec;
@@ -8,6 +8,10 @@ import dev.upsweep.internal.expr.Atomics;
 import dev.upsweep.internal.expr.Extent;
 import dev.upsweep.internal.expr.Node;
 import dev.upsweep.internal.expr.UserFunction.Deposit;
+import dev.upsweep.internal.ops.Action;
+import dev.upsweep.internal.ops.AtomicOperators;
+import dev.upsweep.internal.ops.Selection;
+import dev.upsweep.internal.ops.Sorting;
 import dev.upsweep.internal.queue.Call;
 import dev.upsweep.internal.queue.Composition;
 import dev.upsweep.internal.queue.Operators;
@@ -31,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HashedGroups {
   /** With fewer, the sample would be a noticeable part of the sort that may follow it. */
-  private static final long LEAST_ITEMS = Long.getLong("at.groups", 1 << 24);
+  private static final long LEAST_ITEMS = 1 << 25;
 
   /** As many as a block totals in shared memory. */
   private static final int SLOT_BITS = 12;
