@@ -94,6 +94,12 @@ public abstract class KernelTourContract extends Contract {
   }
 
   @Test
+  void wideTotalsOfNarrowItems() {
+    Vec<Integer> distances = p.copyOf(Vec.tabulate(20_000, i -> (int) Math.abs(i - 9_001)));
+    assertThat(Reduce.argMin(p, distances).join()).isEqualTo(9_001);
+  }
+
+  @Test
   void wideRecords() {
     Operator<BothWays> then = Operator.of(BothWays::then);
     sweep(
