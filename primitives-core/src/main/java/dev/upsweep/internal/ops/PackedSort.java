@@ -62,7 +62,8 @@ final class PackedSort {
     int keyBits = bits(List.of(keys));
     if (carried.isEmpty() && CountingSort.suits(keyBits, keys.extent())) {
       Node words = packed(List.of(keys));
-      return unpacked(CountingSort.sorted(steps, words, keyBits, order.descending()), List.of(keys));
+      return unpacked(
+          CountingSort.sorted(steps, words, keyBits, order.descending()), List.of(keys));
     }
     boolean packsValues = !isWord(steps.device(), carried);
     List<Node> words = new ArrayList<>(packsValues ? List.of(packed(carried)) : carried);

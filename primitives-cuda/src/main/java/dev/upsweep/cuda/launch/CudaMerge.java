@@ -51,7 +51,15 @@ final class CudaMerge {
     }
 
     OpenKernel kernel =
-        compared.kernel(gpu, KERNELS, isPlain ? "merge" + System.getProperty("x.row", "") : "sets", "_long", a, b, command.order(), null);
+        compared.kernel(
+            gpu,
+            KERNELS,
+            isPlain ? "merge" + System.getProperty("x.row", "") : "sets",
+            "_long",
+            a,
+            b,
+            command.order(),
+            null);
     int capacity = kernel.spec().number("threads") * kernel.spec().number("items");
     long tiles = Tiling.tiles(bound, isPlain ? capacity : Compared.tileItems(kernel.spec()));
     boolean cutsItself =

@@ -74,7 +74,16 @@ final class CudaSort {
     Program values = command.values();
     if (values == null) {
       RadixSort.sort(
-          gpu, keyType(type), command.descending(), count, segments, keysIn, keys.address(), 0, 0, 0);
+          gpu,
+          keyType(type),
+          command.descending(),
+          count,
+          segments,
+          keysIn,
+          keys.address(),
+          0,
+          0,
+          0);
     } else {
       boolean narrows = isIndices(values) && count >= LEAST_NARROWED && count <= 1L << Integer.SIZE;
       Column out = narrows ? Scratch.column(gpu, Storage.U32, count) : command.valuesOut().get(0);

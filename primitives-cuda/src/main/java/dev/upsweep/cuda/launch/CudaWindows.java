@@ -41,7 +41,11 @@ record CudaWindows(Gpu gpu, Command.Windows command) {
     List<Storage> types = command.op().type().leaves();
     Tiling usual =
         Tiling.open(gpu, KERNELS, KERNELS.name(), WordLayout.width(types), items, command.op());
-    Tiling tiling = KERNELS.find(usual.spec().name() + System.getProperty("win.row", "")).map(Tiling::of).orElse(usual);
+    Tiling tiling =
+        KERNELS
+            .find(usual.spec().name() + System.getProperty("win.row", ""))
+            .map(Tiling::of)
+            .orElse(usual);
     int blockWindows = chunks(tiling, shape) * shape.chunk();
     boolean hasMiddle = shape.middle() > 0;
     long[] parameters = WindowsParams.STRUCT.blank();

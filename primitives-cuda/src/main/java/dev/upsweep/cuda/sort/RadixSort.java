@@ -104,7 +104,13 @@ public final class RadixSort {
   }
 
   private record Job(
-      KeyType type, long flip, int payloadBytes, long count, Segments segments, Buffers in, Buffers out) {
+      KeyType type,
+      long flip,
+      int payloadBytes,
+      long count,
+      Segments segments,
+      Buffers in,
+      Buffers out) {
 
     void sortInOneLaunch(Launcher gpu, SortKernel block) {
       // Every block reads all the input, so a second one could find it overwritten.
@@ -128,7 +134,11 @@ public final class RadixSort {
       long windows = mayFinish ? segments.slots((count - 1) / finish.window() + 1) : 0;
       SortControl layout =
           new SortControl(
-              segments.slots(sweep.tiles(count)), (count - 1) / portionItems + 1, segments.count, type.bytes(), windows);
+              segments.slots(sweep.tiles(count)),
+              (count - 1) / portionItems + 1,
+              segments.count,
+              type.bytes(),
+              windows);
       Buffers spare =
           new Buffers(
               gpu.scratch(count * type.bytes()),
@@ -148,7 +158,8 @@ public final class RadixSort {
           parameters[SweepParams.FIRST] = first;
           parameters[SweepParams.COUNT] = items;
           parameters[SweepParams.BIN_STARTS] = control + layout.binStarts(portion, place);
-          parameters[SweepParams.NEXT_BIN_STARTS] = control + layout.binStarts(portion + segments.count, place);
+          parameters[SweepParams.NEXT_BIN_STARTS] =
+              control + layout.binStarts(portion + segments.count, place);
           parameters[SweepParams.STATUSES] = control + layout.statuses(portion * portionTiles);
           parameters[SweepParams.NEXT_TILE] = control + layout.sweepCounter(portion, place);
           segments.store(parameters, SweepParams.SEGMENTS);

@@ -3,8 +3,9 @@ package dev.upsweep.cuda.sort;
 /**
  * Where the kernels of one sort keep what they tell each other, as offsets into a single block of
  * scratch memory that starts zeroed: the look-back statuses of each tile, the bin starts of each
- * portion or segment and place, the pass planned for each place, the last group of each window, the list of
- * those that overflow, the plan of the finish, a block counter for each launch, and the plan's tallies.
+ * portion or segment and place, the pass planned for each place, the last group of each window, the
+ * list of those that overflow, the plan of the finish, a block counter for each launch, and the
+ * plan's tallies.
  */
 record SortControl(long tiles, long portions, long segments, int places, long windows) {
   private static final long BINS = 256;

@@ -47,7 +47,8 @@ class RadixSortTest {
     "F64, true, 1, ffffffffffffffff"
   })
   void aSmallInputIsOneLaunch(KeyType type, boolean descending, long floating, String flip) {
-    RadixSort.sort(gpu, type, descending, 129, Segments.WHOLE, KEYS_IN, KEYS_OUT, 8, PAYLOAD_IN, PAYLOAD_OUT);
+    RadixSort.sort(
+        gpu, type, descending, 129, Segments.WHOLE, KEYS_IN, KEYS_OUT, 8, PAYLOAD_IN, PAYLOAD_OUT);
 
     assertThat(gpu.scratch).isEmpty();
     assertThat(gpu.launches).hasSize(1);
@@ -74,7 +75,16 @@ class RadixSortTest {
   void aSmallSortHasOneBlockIfEitherColumnIsInPlace(
       long keysOut, int payloadBytes, long payloadOut, long blocks) {
     RadixSort.sort(
-        gpu, KeyType.I64, false, 1 << 14, Segments.WHOLE, KEYS_IN, keysOut, payloadBytes, PAYLOAD_IN, payloadOut);
+        gpu,
+        KeyType.I64,
+        false,
+        1 << 14,
+        Segments.WHOLE,
+        KEYS_IN,
+        keysOut,
+        payloadBytes,
+        PAYLOAD_IN,
+        payloadOut);
     assertThat(gpu.launches).extracting(Launch::blocks).containsExactly(blocks);
   }
 
@@ -233,7 +243,8 @@ class RadixSortTest {
                     gpu,
                     KeyType.I32,
                     false,
-                    count, Segments.WHOLE,
+                    count,
+                    Segments.WHOLE,
                     KEYS_IN,
                     KEYS_OUT,
                     payloadBytes,
@@ -245,7 +256,16 @@ class RadixSortTest {
 
   private static List<Launch> sort(Recording gpu, KeyType type, int payloadBytes, long count) {
     RadixSort.sort(
-        gpu, type, false, count, Segments.WHOLE, KEYS_IN, KEYS_OUT, payloadBytes, PAYLOAD_IN, PAYLOAD_OUT);
+        gpu,
+        type,
+        false,
+        count,
+        Segments.WHOLE,
+        KEYS_IN,
+        KEYS_OUT,
+        payloadBytes,
+        PAYLOAD_IN,
+        PAYLOAD_OUT);
     return gpu.launches;
   }
 

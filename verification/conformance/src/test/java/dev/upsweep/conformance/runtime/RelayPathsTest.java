@@ -98,9 +98,7 @@ class RelayPathsTest {
   @Test
   void wideTotalsOfNarrowItemsTakeLargerTiles(Scope p) {
     check(
-        p,
-        "reduce_w2_widening",
-        (q, in) -> List.of(Reduce.sum(q, in.values().map(x -> x / 3.0))));
+        p, "reduce_w2_widening", (q, in) -> List.of(Reduce.sum(q, in.values().map(x -> x / 3.0))));
   }
 
   @Test
