@@ -360,7 +360,7 @@ public class SegmentedContract extends Contract {
   /** The operator is not associative, so any other bracketing shows. */
   @Test
   void windowsOfEveryShapeKeepTheirBracketing() {
-    List<Long> items = listOf(7_300, i -> i * i * 0x9E3779B97F4A7C15L);
+    List<Long> items = listOf(7_300, i -> (long) i * i * 0x9E3779B97F4A7C15L);
     Vec<Long> xs = p.copyOf(Vec.of(DType.I64, items));
     for (int width : new int[] {2, 3, 4, 5, 9, 15, 16, 17, 29, 30, 31, 44, 45, 464, 465, 7_300}) {
       assertValues(
@@ -371,7 +371,7 @@ public class SegmentedContract extends Contract {
 
   record Mixed(short a, short b, boolean flag) {
     Mixed then(Mixed next) {
-      return new Mixed(b, a, flag != next.a > next.b);
+      return new Mixed(b, a, flag != (next.a > next.b));
     }
   }
 
