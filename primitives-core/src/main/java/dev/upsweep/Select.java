@@ -115,7 +115,7 @@ public final class Select {
   /**
    * The {@linkplain #topK(Policy, Vec, long, Order) top k} of each segment, one segment after
    * another. A shorter segment gives all that it has. <b>The {@code values()} are indices</b> in
-   * {@code xs}, and not in the segment.
+   * {@code xs}, and not in the segment. It may wait for the number of segments.
    */
   public static <T> Pairs<T, Long> topK(
       Policy p, Vec<T> xs, Segments segments, long k, Order<T> order) {

@@ -32,6 +32,7 @@ import dev.upsweep.internal.vec.View;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.MemoryManager;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +84,7 @@ public final class Joins {
           if (stored != null) {
             steps.run(Store.of(flags, stored));
           }
-          return steps.run(Selection.indices(stored != null ? stored : flags));
+          return selected(steps, stored, flags, Selection::indices);
         };
     return filtering.on(Comparisons.asEquals(left, right));
   }
@@ -112,13 +113,28 @@ public final class Joins {
   private static Results found(Composition steps, Node lookups) {
     Node firsts = roomFor(steps, lookups);
     Node rows = Node.indices(lookups.extent());
-    if (firsts == null) {
-      firsts = lookups;
-    } else if (storesNoMiss(steps, lookups, firsts)) {
+    if (firsts != null && storesNoMiss(steps, lookups, firsts)) {
       // As with a foreign key.
       return Results.of(steps.evaluated(rows), firsts);
     }
-    return steps.run(new Selection().on(rows, firsts, firsts.map((Long first) -> first >= 0)));
+    return selected(
+        steps,
+        firsts,
+        lookups,
+        all -> new Selection().on(rows, all, all.map((Long first) -> first >= 0)));
+  }
+
+  /** Selects by the stored lookups, if there are any and they leave room for the results. */
+  private static Results selected(
+      Composition steps, @Nullable Node stored, Node lookups, Function<Node, Call> selection) {
+    if (stored != null) {
+      try {
+        return steps.run(selection.apply(stored));
+      } catch (OutOfDeviceMemoryException noRoom) {
+        stored.handle().close();
+      }
+    }
+    return steps.run(selection.apply(lookups));
   }
 
   /**
