@@ -25,6 +25,11 @@ record CudaLineFold(Gpu gpu, Command.LineFold command, List<Storage> types, Prog
   /** With fewer columns, a warp's strands would each use a small part of a sector. */
   private static final int DIRECT_COLUMNS = 12;
 
+  /** Quick rows' totals are a third of the items, so this many wait for a short tuned kernel. */
+  private static final long MANY_ITEMS = 1 << 26;
+
+  private static final int SHORT_FUNCTIONS = 64;
+
   static void run(Gpu gpu, Command.LineFold command) {
     List<Storage> types = command.op().type().leaves();
     CudaLineFold fold = new CudaLineFold(gpu, command, types, Plain.orZeros(command.init(), types));
@@ -77,13 +82,17 @@ record CudaLineFold(Gpu gpu, Command.LineFold command, List<Storage> types, Prog
   /** The shortest strands that have so many rows, which need no level above, or else the usual. */
   private Tiling tiling(Program items, long rows) {
     Operator op = command.op();
-    Tiling usual = Tiling.open(gpu, KERNELS, KERNELS.name(), WordLayout.width(types), items, op);
+    int width = WordLayout.width(types);
+    long loading = Weights.instructions(items);
+    long combining = Weights.instructions(op.function());
+    Tiling usual =
+        command.lines() * rows >= MANY_ITEMS && loading + combining <= SHORT_FUNCTIONS
+            ? Tiling.of(KERNELS.get(KERNELS.name() + "_w" + width))
+            : Tiling.open(gpu, KERNELS, KERNELS.name(), width, items, op);
     for (String suffix : ENDINGS) {
       Tiling row = KERNELS.find(usual.spec().name() + suffix).map(Tiling::of).orElse(usual);
       boolean mayInline =
-          row.packItems() <= usual.packItems()
-              || row.canInline(
-                  gpu, Weights.instructions(items), Weights.instructions(op.function()));
+          row.packItems() <= usual.packItems() || row.canInline(gpu, loading, combining);
       if (rows <= row.packItems() && mayInline) {
         return row;
       }

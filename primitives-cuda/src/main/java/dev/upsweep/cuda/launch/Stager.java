@@ -2,6 +2,7 @@ package dev.upsweep.cuda.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.upsweep.OutOfDeviceMemoryException;
 import dev.upsweep.cuda.splice.Items;
 import dev.upsweep.spi.Column;
 import dev.upsweep.spi.Length;
@@ -52,7 +53,12 @@ final class Stager {
     if (length.bound() <= 1 || !loopsOnFew(gpu, program, length)) {
       return shorten(gpu, program, length);
     }
-    List<Column> items = Scratch.columns(gpu, program.outputTypes(), length.bound());
+    List<Column> items;
+    try {
+      items = Scratch.columns(gpu, program.outputTypes(), length.bound());
+    } catch (OutOfDeviceMemoryException noRoom) {
+      return shorten(gpu, program, length);
+    }
     CudaTransform.run(gpu, program, length, items);
     return Program.loading(items);
   }
