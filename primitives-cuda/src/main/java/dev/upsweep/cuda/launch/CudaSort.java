@@ -12,6 +12,7 @@ import dev.upsweep.spi.Program;
 import dev.upsweep.spi.Step;
 import dev.upsweep.spi.Storage;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fits any sort to the radix sort, which knows only 32- and 64-bit keys and payloads. Those are
@@ -73,32 +74,12 @@ final class CudaSort {
     long keysIn = addressOf(command.keys(), keys);
     Program values = command.values();
     if (values == null) {
-      RadixSort.sort(
-          gpu,
-          keyType(type),
-          command.descending(),
-          count,
-          segments,
-          keysIn,
-          keys.address(),
-          0,
-          0,
-          0);
+      radixSort(type, keysIn, keys, 0, null);
     } else {
       boolean narrows = isIndices(values) && count >= LEAST_NARROWED && count <= 1L << Integer.SIZE;
       Column out = narrows ? Scratch.column(gpu, Storage.U32, count) : command.valuesOut().get(0);
       long valuesIn = isIndices(values) ? 0 : addressOf(values, out);
-      RadixSort.sort(
-          gpu,
-          keyType(type),
-          command.descending(),
-          count,
-          segments,
-          keysIn,
-          keys.address(),
-          out.type().bytes(),
-          valuesIn,
-          out.address());
+      radixSort(type, keysIn, keys, valuesIn, out);
       if (narrows) {
         CudaTransform.run(gpu, gathering(List.of(), out), length, command.valuesOut());
       }
@@ -106,6 +87,22 @@ final class CudaSort {
     if (!contiguous && !keysOut.isEmpty()) {
       CudaTransform.run(gpu, Program.loading(List.of(keys)), length, keysOut);
     }
+  }
+
+  /** Sorts into some columns. Values at address 0 are the indices. */
+  private void radixSort(
+      Storage type, long keysIn, Column keys, long valuesIn, @Nullable Column values) {
+    RadixSort.sort(
+        gpu,
+        keyType(type),
+        command.descending(),
+        count,
+        segments,
+        keysIn,
+        keys.address(),
+        values == null ? 0 : values.type().bytes(),
+        valuesIn,
+        values == null ? 0 : values.address());
   }
 
   /** Where a program's items lie one after another; in {@code spare}, if they must be evaluated. */
@@ -136,18 +133,8 @@ final class CudaSort {
           () -> {
             Column digits = Scratch.column(gpu, type, count);
             CudaTransform.launch(gpu, part, length, List.of(digits));
-            long order = permutation.address();
-            RadixSort.sort(
-                gpu,
-                keyType(type),
-                command.descending(),
-                count,
-                segments,
-                digits.address(),
-                digits.address(),
-                permutation.type().bytes(),
-                isFirstPass ? 0 : order,
-                order);
+            long order = isFirstPass ? 0 : permutation.address();
+            radixSort(type, digits.address(), digits, order, permutation);
           });
     }
     if (!command.keysOut().isEmpty()) {
