@@ -87,7 +87,8 @@ final class HashedGroups {
         || !keys.extent().isKnown()
         || keys.extent().bound() < LEAST_ITEMS
         || keys.type().leaves().size() > MOST_KEY_LEAVES
-        || !keys.type().leaves().stream().allMatch(HashedGroups::isInteger)) {
+        || !keys.type().leaves().stream().allMatch(HashedGroups::isInteger)
+        || !steps.reachesAll(keys)) {
       return null;
     }
     Node values = Operators.operands(pairs.get(1), op);

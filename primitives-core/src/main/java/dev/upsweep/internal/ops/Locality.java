@@ -41,11 +41,12 @@ final class Locality {
         || steps.context().verifier() != null
         || !extent.isKnown()
         || extent.bound() < LEAST_ITEMS
-        || out.extent().bound() * bytes <= CACHED_BYTES) {
+        || out.extent().bound() * bytes <= CACHED_BYTES
+        || !steps.reachesAll(indices)) {
       return Extent.of(0);
     }
     long gap = extent.bound() / STRETCHES;
-    Node places = Node.indices(Extent.of(SAMPLES)).map((Long s) -> s / STRETCH * gap + s % STRETCH);
+    Node places = Node.indices(Extent.of(SAMPLES)).map((Long s) -> place(s, gap));
     Node lines = indices.at(places).map((Long index) -> index * bytes / LINE_BYTES);
     Node count = steps.zeroed(Node.I64, 1);
     MutableVec<Long> marks =
@@ -60,5 +61,11 @@ final class Locality {
         };
     steps.run(Action.forEachPair(lines, lines, mark));
     return steps.await(count, 0, "a scatter");
+  }
+
+  /** Evenly spaced stretches would repeat each other where the indices have a period. */
+  private static long place(long sample, long gap) {
+    long stretch = sample / STRETCH;
+    return stretch * gap + stretch * stretch * 1_000_003 % (gap - STRETCH) + sample % STRETCH;
   }
 }

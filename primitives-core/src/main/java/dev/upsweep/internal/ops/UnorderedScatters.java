@@ -29,7 +29,6 @@ import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Storage;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,9 +61,7 @@ public final class UnorderedScatters {
       return Scatters.set(steps, inputs, out);
     }
     Node items = Scatters.bits(inputs.get(0).converted(out.type()));
-    Results sorted =
-        sortedIfQuicker(
-            steps, inputs, out, isCrowded(inputs, out), () -> Scatters.set(steps, inputs, out));
+    Results sorted = sortedIfQuicker(steps, inputs, out, isCrowded(inputs, out), /* op= */ null);
     return sorted != null ? sorted : run(steps, items, inputs, storing(out), out);
   }
 
@@ -85,12 +82,7 @@ public final class UnorderedScatters {
     AtomicOperation operation = AtomicOperators.of(steps, op, items.type());
     boolean isOneUpdate = operation != null && isExact(operation, builtIn, inputs.get(0), out);
     Results sorted =
-        sortedIfQuicker(
-            steps,
-            inputs,
-            out,
-            contends(operation, isOneUpdate, inputs, out),
-            () -> Scatters.combine(steps, inputs, op, out));
+        sortedIfQuicker(steps, inputs, out, contends(operation, isOneUpdate, inputs, out), op);
     if (sorted != null) {
       return sorted;
     } else if (operation != null && isOneUpdate) {
@@ -140,7 +132,7 @@ public final class UnorderedScatters {
    * Null, with nothing stored, if one pass should do the work: it is quicker, or no sort can run.
    */
   private static @Nullable Results sortedIfQuicker(
-      Composition steps, List<Node> inputs, Node out, boolean contends, Supplier<Results> ordered) {
+      Composition steps, List<Node> inputs, Node out, boolean contends, @Nullable Op<?> op) {
     Extent extent = inputs.get(1).extent();
     boolean isMasked = inputs.size() > 2;
     if (steps.device().isHost()
@@ -161,7 +153,8 @@ public final class UnorderedScatters {
       }
     }
     try {
-      return ordered.get();
+      Call ordered = new Scattering(op, /* ordered= */ true).on(inputs).into(out);
+      return steps.adopt(steps.context().attempt(ordered));
     } catch (OutOfDeviceMemoryException noRoomToSort) {
       return null;
     }

@@ -104,6 +104,13 @@ public final class Composition implements AutoCloseable {
     return isResident(items) && (count == null || isResident(count)) ? items : evaluated(items);
   }
 
+  /** Whether a step can read a few of a view's items with no copy of the memory under it. */
+  public boolean reachesAll(Node view) {
+    CommandBuilder in = question();
+    in.read(Span.of(view.extent().bound()), view);
+    return in.placements().stream().allMatch(read -> device().reaches(read.device()));
+  }
+
   private boolean isResident(Node node) {
     return node.form() instanceof Node.Stored stored
         && !node.isReadScalar()

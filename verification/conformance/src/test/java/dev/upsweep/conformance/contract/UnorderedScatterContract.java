@@ -296,6 +296,17 @@ public class UnorderedScatterContract extends Contract {
   }
 
   @Test
+  void aProductOfManyItemsIsCheckedForOverflow() {
+    Vec<Float> xs = Vec.tabulate(100, i -> 1e10f);
+    Vec<Long> at = Vec.tabulate(100, i -> i % 2);
+    assertThatExceptionOfType(ArithmeticException.class)
+        .isThrownBy(
+            Scatter.combineUnordered(p.withFiniteCheck(), xs, at, Ops.product(), floats(1, 1))
+                ::await);
+    p.synchronize();
+  }
+
+  @Test
   void badArgumentsChangeNothing() {
     MutableVec<Float> out = floats(3);
     List<Runnable> calls =
