@@ -86,7 +86,13 @@ public final class Signature {
       shape.add(NONE - 1 - totals.get(i).target().slot());
     }
     add(kernel.load());
-    add(kernel.other());
+    Items other = kernel.other();
+    if (starts != null
+        && other != null
+        && other.program().steps().stream().anyMatch(starts::containsKey)) {
+      throw new IllegalStateException(kernel.spec().name() + "'s two inputs share a step");
+    }
+    add(other);
     Operator op = kernel.op();
     if (op != null) {
       add(op.function());

@@ -51,10 +51,10 @@ class WarmUpTest {
             heard.add(compilation.kernel());
           }
         };
-    try (var unused = Diagnostics.listen(listener)) {
-      warmUp.start();
-      warmUp.awaitEnd();
-    }
+    Diagnostics.Subscription subscription = Diagnostics.listen(listener);
+    warmUp.start();
+    warmUp.awaitEnd();
+    subscription.close();
     assertThat(failures).isEmpty();
   }
 
