@@ -132,12 +132,12 @@ public abstract class KernelTourContract extends Contract {
                 .toIntArray())
         .containsOnly(4_500);
     for (int columns : List.of(3, 13)) {
-      NdArray<Integer> array = NdArray.of(ones.slice(0, 2 * 275 * columns), 2, 275, columns);
+      NdArray<Integer> array = NdArray.of(ones.slice(0, 2L * 275 * columns), 2, 275, columns);
       assertThat(Along.sum(p, array, 1).reshape(2L * columns).flat().toIntArray())
           .containsOnly(275);
       assertThat(Along.inclusiveScan(p, array, 1, Ops.sum()).flat().toIntArray())
           .isEqualTo(
-              IntStream.range(0, 2 * 275 * columns).map(i -> i / columns % 275 + 1).toArray());
+              IntStream.range(0, 2L * 275 * columns).map(i -> i / columns % 275 + 1).toArray());
     }
   }
 
