@@ -137,7 +137,7 @@ public abstract class KernelTourContract extends Contract {
           .containsOnly(275);
       assertThat(Along.inclusiveScan(p, array, 1, Ops.sum()).flat().toIntArray())
           .isEqualTo(
-              IntStream.range(0, 2L * 275 * columns).map(i -> i / columns % 275 + 1).toArray());
+              IntStream.range(0, 2 * 275 * columns).map(i -> i / columns % 275 + 1).toArray());
     }
   }
 
