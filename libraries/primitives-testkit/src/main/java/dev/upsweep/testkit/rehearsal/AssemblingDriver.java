@@ -1,6 +1,7 @@
 package dev.upsweep.testkit.rehearsal;
 
 import dev.upsweep.cuda.driver.DeviceInfo;
+import dev.upsweep.cuda.driver.Driver;
 import dev.upsweep.cuda.driver.IdleDriver;
 import dev.upsweep.kernels.KernelCatalog;
 import java.util.Map;
@@ -24,8 +25,13 @@ final class AssemblingDriver extends IdleDriver {
   private final Ptxas ptxas;
   private final Map<Long, Integer> sharedLimits = new ConcurrentHashMap<>();
 
-  AssemblingDriver(Ptxas ptxas) {
+  private AssemblingDriver(Ptxas ptxas) {
     this.ptxas = ptxas;
+  }
+
+  /** Unlike a constructor's caller, this one's can be verified without the CUDA backend. */
+  static Driver create(Ptxas ptxas) {
+    return new AssemblingDriver(ptxas);
   }
 
   @Override

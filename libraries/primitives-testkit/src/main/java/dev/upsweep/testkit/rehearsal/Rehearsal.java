@@ -36,7 +36,7 @@ public final class Rehearsal extends StandInDevice {
   }
 
   private Rehearsal(Ptxas ptxas) {
-    planner = new CudaBackend(new AssemblingDriver(ptxas));
+    planner = new CudaBackend(AssemblingDriver.create(ptxas));
   }
 
   /** Throws {@link PolicyUnavailableException}, saying why, if there can be no rehearsal here. */

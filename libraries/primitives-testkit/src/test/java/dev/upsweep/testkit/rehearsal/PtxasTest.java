@@ -59,7 +59,7 @@ class PtxasTest {
 
   @Test
   void eachKernelIsAssembledOnceForTheOldestCard() throws IOException {
-    Driver driver = new AssemblingDriver(assembler(""));
+    Driver driver = AssemblingDriver.create(assembler(""));
     String first = ".target sm_75 .entry once 1;";
     String second = ".target sm_75 .entry once 2;";
     String newer = ".target sm_80 .entry yours;";

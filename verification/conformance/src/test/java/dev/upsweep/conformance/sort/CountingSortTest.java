@@ -30,7 +30,7 @@ class CountingSortTest {
   @Test
   void bytesShortsAndRecordsOfThem(Policy policy) {
     try (Scope p = policy.scope()) {
-      Vec<Integer> xs = Vec.tabulate(SIZE, i -> (int) (i * i * 0x9E3779B97F4A7C15L >>> 32));
+      Vec<Integer> xs = Vec.tabulate(SIZE, i -> (int) ((i * i * 0x9E3779B97F4A7C15L) >>> 32));
       check(p, xs.cast(DType.I8), Order.ascending());
       check(p, xs.cast(DType.U16), Order.descending());
       check(p, xs.map(x -> x & 0x8101).cast(DType.I16), Order.ascending());

@@ -196,7 +196,7 @@ class RankPathsTest {
     int hash = (stretch + size) * 0x9e3779b9;
     hash = (hash ^ (hash >>> 15)) * 0x85ebca6b;
     return (int)
-        (((long) stretch * size + (Integer.toUnsignedLong(hash) * size >>> 32)) / stretches);
+        (((long) stretch * size + ((Integer.toUnsignedLong(hash) * size) >>> 32)) / stretches);
   }
 
   /** If all that is sampled is low, bands lack their ranks. If it is high, they do not fit. */

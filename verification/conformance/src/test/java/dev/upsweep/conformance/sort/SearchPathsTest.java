@@ -69,7 +69,7 @@ class SearchPathsTest {
           Vec<Long> few = Select.where(g, Vec.range(SIZE), i -> i < count);
           Transform.copy(g, Search.lowerBound(g, few, needles, Order.ascending()), found);
         };
-    try (Graph graph = LaunchLog.record(launches, () -> p.record(search::accept))) {
+    try (Graph graph = LaunchLog.record(launches, () -> p.record(search))) {
       graph.replay();
       assertThat(launches).filteredOn(launch -> launch.kernel().startsWith("search")).hasSize(2);
       Vec<Long> expected = needles.map(x -> x < 0 ? 0 : Math.min(x, count));
