@@ -32,7 +32,6 @@ import dev.upsweep.lambda.UntranslatableException;
 import dev.upsweep.spi.BuiltIn;
 import dev.upsweep.spi.ElementType;
 import dev.upsweep.spi.Program;
-import dev.upsweep.spi.Step;
 import dev.upsweep.spi.Storage;
 import dev.upsweep.spi.Weights;
 import java.util.List;
@@ -104,15 +103,9 @@ final class FewGroups {
   static List<Node> cheapToRead(Composition steps, List<Node> pairs) {
     CommandBuilder.requireFewEnough(pairs.get(0).extent().bound());
     Program views = steps.question().read(Span.of(pairs.get(0).extent().bound()), pairs);
-    return Weights.instructions(views) > MOST_INSTRUCTIONS
-            || views.steps().stream().anyMatch(FewGroups::loops)
+    return Weights.instructions(views) > MOST_INSTRUCTIONS || Weights.loops(views)
         ? steps.run(new Evaluation().on(pairs)).made()
         : pairs;
-  }
-
-  private static boolean loops(Step step) {
-    return step.action() instanceof Step.Call call
-        && !call.function().closure().get().function().loopHeads().isEmpty();
   }
 
   /** Null if it turns out that a sort must do the work. */

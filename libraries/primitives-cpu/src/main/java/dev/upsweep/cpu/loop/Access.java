@@ -107,7 +107,7 @@ public final class Access {
       } else if (step.action() instanceof Step.Call call && !call.function().captured().isEmpty()) {
         List<BoundFunction.Captured> captured = call.function().captured();
         IrFunction code = call.function().closure().get().function();
-        long rounds = code.loopHeads().isEmpty() ? items : items * LOOP_ROUNDS;
+        long rounds = code.loops() ? items * LOOP_ROUNDS : items;
         for (int slot = 0; slot < captured.size(); slot++) {
           long lookUps = rounds * Math.max(1, code.loads(slot));
           for (Step inner : captured.get(slot).item().steps()) {

@@ -84,7 +84,7 @@ final class ComparatorCases {
     List<Case> cases = new ArrayList<>();
     Set<Map<List<?>, Integer>> allEffects = new HashSet<>();
     try {
-      require(comparator.loopHeads().isEmpty());
+      require(!comparator.loops());
       do {
         int sign = run();
         cases.add(new Case(new LinkedHashMap<>(relations), sign));
