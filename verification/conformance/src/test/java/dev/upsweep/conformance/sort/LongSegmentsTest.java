@@ -7,42 +7,22 @@ import dev.upsweep.DType;
 import dev.upsweep.Launch;
 import dev.upsweep.Order;
 import dev.upsweep.Pairs;
-import dev.upsweep.Policy;
-import dev.upsweep.Scope;
-import dev.upsweep.Search;
 import dev.upsweep.Segments;
 import dev.upsweep.Sort;
 import dev.upsweep.Vec;
 import dev.upsweep.conformance.runtime.LaunchLog;
 import dev.upsweep.testkit.OnPolicies;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Segments that the radix sort takes together, beside a sort of each one alone. */
 @OnPolicies("cuda")
-class LongSegmentsTest {
+class LongSegmentsTest extends GpuPaths {
   private static final int SWEPT = 700_001;
   private static final int FINISHED = 9_000_011;
-
-  private final List<Launch> launches = new ArrayList<>();
-  private Scope p;
-
-  @BeforeEach
-  void open() {
-    p = Policy.cuda().scope();
-  }
-
-  @AfterEach
-  void close() {
-    p.close();
-  }
 
   private Vec<Long> scrambled(int size) {
     return p.copyOf(Vec.tabulate(size, i -> Long.rotateLeft(i * i * 0x9E3779B97F4A7C15L, 7)));
@@ -129,9 +109,5 @@ class LongSegmentsTest {
     R result = LaunchLog.record(launches, call);
     assertThat(launches).extracting(Launch::kernel).contains("sort_bound");
     return result;
-  }
-
-  private <T> void assertSame(Vec<T> found, Vec<T> expected) {
-    assertThat(Search.mismatch(p, found, expected).join()).isEqualTo(-1);
   }
 }

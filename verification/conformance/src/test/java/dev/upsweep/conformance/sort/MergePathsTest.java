@@ -6,26 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.upsweep.Cmp;
 import dev.upsweep.Expand;
 import dev.upsweep.Interop;
-import dev.upsweep.Launch;
 import dev.upsweep.Merge;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Ops;
 import dev.upsweep.Order;
-import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
-import dev.upsweep.Scope;
-import dev.upsweep.Search;
 import dev.upsweep.Segments;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
 import dev.upsweep.Vec;
 import dev.upsweep.conformance.runtime.LaunchLog;
 import dev.upsweep.testkit.OnPolicies;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,26 +28,13 @@ import org.junit.jupiter.params.provider.ValueSource;
  * sort gives the expected results.
  */
 @OnPolicies("cuda")
-class MergePathsTest {
+class MergePathsTest extends GpuPaths {
   /** On any card, the tiles of the first all run at once, and those of the second in many turns. */
   private static final int SHORT = 100_003;
 
   private static final int LONG = 60_000_011;
 
   private static final Cmp<Integer> BY_LOW_BITS = (a, b) -> (a & 0xffff) - (b & 0xffff);
-
-  private final List<Launch> launches = new ArrayList<>();
-  private Scope p;
-
-  @BeforeEach
-  void open() {
-    p = Policy.cuda().scope();
-  }
-
-  @AfterEach
-  void close() {
-    p.close();
-  }
 
   private <R> R watched(Supplier<R> call) {
     return LaunchLog.record(launches, call);
@@ -67,10 +46,6 @@ class MergePathsTest {
 
   private Vec<Integer> radixSorted(Vec<Integer> xs) {
     return Sort.keys(p, xs, Order.byKey(x -> x & 0xffff));
-  }
-
-  private <T> void assertSame(Vec<T> found, Vec<T> expected) {
-    assertThat(Search.mismatch(p, found, expected).join()).isEqualTo(-1);
   }
 
   @ParameterizedTest

@@ -6,7 +6,6 @@ import dev.upsweep.DType;
 import dev.upsweep.Launch;
 import dev.upsweep.Order;
 import dev.upsweep.Pairs;
-import dev.upsweep.Policy;
 import dev.upsweep.Reduce;
 import dev.upsweep.Scope;
 import dev.upsweep.Search;
@@ -16,15 +15,12 @@ import dev.upsweep.Sort;
 import dev.upsweep.Vec;
 import dev.upsweep.conformance.runtime.LaunchLog;
 import dev.upsweep.testkit.OnPolicies;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,21 +31,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  * results.
  */
 @OnPolicies("cuda")
-class RankPathsTest {
+class RankPathsTest extends GpuPaths {
   private static final double[] FRACTIONS = {0, 0.001, 0.25, 0.5, 0.75, 0.9, 0.99999, 1};
-
-  private final List<Launch> launches = new ArrayList<>();
-  private Scope p;
-
-  @BeforeEach
-  void open() {
-    p = Policy.cuda().scope();
-  }
-
-  @AfterEach
-  void close() {
-    p.close();
-  }
 
   /** Makes a call, whose launches of the selection kernels must be of these stages. */
   private <R> R through(String stages, Supplier<R> call) {

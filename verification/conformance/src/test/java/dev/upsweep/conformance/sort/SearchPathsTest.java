@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upsweep.DType;
 import dev.upsweep.Graph;
-import dev.upsweep.Launch;
 import dev.upsweep.MutableVec;
 import dev.upsweep.Order;
 import dev.upsweep.Policy;
-import dev.upsweep.Scope;
 import dev.upsweep.Search;
 import dev.upsweep.Select;
 import dev.upsweep.Sort;
@@ -16,10 +14,7 @@ import dev.upsweep.Transform;
 import dev.upsweep.Vec;
 import dev.upsweep.conformance.runtime.LaunchLog;
 import dev.upsweep.testkit.OnPolicies;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,24 +22,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Searches that build a tree, beside the same among a reversed view, which gets none. */
 @OnPolicies("cuda")
-class SearchPathsTest {
+class SearchPathsTest extends GpuPaths {
   private static final int SIZE = 3_000_017;
 
   private record Wide(long high, long low) {}
 
-  private final List<Launch> launches = new ArrayList<>();
-  private Scope p;
   private Vec<Long> xs;
 
   @BeforeEach
-  void open() {
-    p = Policy.cuda().scope();
+  void scramble() {
     xs = p.copyOf(Vec.tabulate(SIZE, i -> i * i * 0x9E3779B97F4A7C15L));
-  }
-
-  @AfterEach
-  void close() {
-    p.close();
   }
 
   @Test
